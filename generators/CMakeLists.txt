@@ -1,0 +1,1 @@
+redfuzz_library(generators USES model lower)

@@ -1,0 +1,34 @@
+// The CPU oracle: exact where any order of combining gives the same answer, and otherwise within a
+// bound derived from the depth of the operations and the declared types.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "model/contract.hpp"
+#include "model/rows.hpp"
+#include "model/verdict.hpp"
+
+namespace redfuzz {
+
+// For one contract, which must outlive it.
+class Reference {
+ public:
+  explicit Reference(const Contract& contract);
+
+  // The first few outputs that are wrong for this input. `depth` is the longest chain of roundings
+  // where that is known; otherwise the row's length stands in.
+  std::vector<Mismatch> compare(const Memory& input, const Memory& output,
+                                std::optional<int> depth = std::nullopt) const;
+
+  // Whether a combiner's assertion must stop the kernel on this input.
+  bool must_trap(const Memory& input) const;
+
+  const Rows& rows(int expectation) const { return rows_[expectation]; }
+
+ private:
+  const Contract& contract_;
+  std::vector<Rows> rows_;
+};
+
+}  // namespace redfuzz

@@ -1,0 +1,1 @@
+redfuzz_library(campaign USES judge shrink report)

@@ -1,0 +1,1 @@
+redfuzz_library(emit USES ir)

@@ -1,0 +1,1 @@
+redfuzz_library(gpu USES ir emit process toolchain)

@@ -1,0 +1,1 @@
+redfuzz_library(ir USES model)

@@ -1,0 +1,1 @@
+redfuzz_library(judge USES sim oracles generators gpu subjects)

@@ -1,0 +1,1 @@
+redfuzz_library(lower USES ir)

@@ -1,0 +1,1 @@
+redfuzz_library(model LINKS nlohmann_json::nlohmann_json)

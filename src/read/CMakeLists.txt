@@ -1,0 +1,1 @@
+redfuzz_library(read USES ir toolchain)

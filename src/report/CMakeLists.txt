@@ -1,0 +1,1 @@
+redfuzz_library(report USES model)

@@ -1,0 +1,1 @@
+redfuzz_library(shrink USES generators)

@@ -1,0 +1,1 @@
+redfuzz_library(sim USES ir)

@@ -1,0 +1,1 @@
+redfuzz_library(subjects USES emit faults read process toolchain)

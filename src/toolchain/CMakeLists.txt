@@ -1,0 +1,1 @@
+redfuzz_library(toolchain USES model process)
