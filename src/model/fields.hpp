@@ -18,7 +18,13 @@ struct Field {
   std::string (*format)(const Reduction& reduction);
 };
 
+// In the order of parsing: op, paired-op, type, accumulator, scan, nan, tie, initial, result,
+// block, reduce, strategy, target, items, vector, split, dynamic-block, context, shape, axes,
+// strides, offset, segments. What is absent or empty reads "none"; an accumulator may read "same".
 std::span<const Field> reduction_fields();
+// Throws UserError for an unknown name.
+const Field& field_named(std::string_view name);
+constexpr std::string_view kKnobPrefix = "knob.";
 
 // Text by field name; a knob is "knob.NAME".
 using FieldValues = std::map<std::string, std::string>;
@@ -26,11 +32,17 @@ using FieldValues = std::map<std::string, std::string>;
 // Fields not given get what a user would expect: the accumulator follows the type, and the tensor
 // has one row a group and one element a thread. Throws UserError, also for an impossible case.
 Reduction reduction_from(const FieldValues& values);
+// The same, but it may return an impossible reduction.
+Reduction unchecked_reduction_from(const FieldValues& values);
 // The fewest values from which reduction_from() gives this reduction back.
 FieldValues values_of(const Reduction& reduction);
 
 // The values that generating and shrinking may give each field; one left out is free. A pinned
-// flag is a list of one.
+// flag is a list of one. The key "rank" limits the number of the tensor's axes. A knob's values
+// are listed from the simplest.
 using Domain = std::map<std::string, std::vector<std::string>>;
+
+// `declared` narrowed to the pins. Throws UserError for a pin that it does not allow.
+Domain pinned(const Domain& declared, const FieldValues& pins);
 
 }  // namespace redfuzz
