@@ -1,1 +1,1 @@
-redfuzz_library(process USES model)
+redfuzz_library(process USES model LINKS Threads::Threads)

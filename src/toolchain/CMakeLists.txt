@@ -1,1 +1,1 @@
-redfuzz_library(toolchain USES model process)
+redfuzz_library(toolchain USES model process LINKS ${CMAKE_DL_LIBS})
