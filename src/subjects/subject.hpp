@@ -27,6 +27,8 @@ class Subject {
   virtual std::string version() = 0;
   // What generating and shrinking must stay inside.
   virtual Domain domain() = 0;
+  // False for a combination of the domain's values that it would decline.
+  virtual bool accepts(const Reduction& /*reduction*/) { return true; }
   // How many cases build() likes at once.
   virtual int batch_size() = 0;
   // One result a case. A case that embeds its kernel does not belong here.
@@ -37,6 +39,13 @@ class Subject {
 // name or "cmd:PROGRAM". It lives until the program ends. Throws UserError for an unknown name and
 // CannotCheck for an adapter that does not start.
 Subject& subject_named(const std::string& name);
+
+// The subject that a case names. A case file may come from anyone, so it starts no "cmd:" program:
+// that throws UserError unless subject_named() has been asked for the same one.
+Subject& subject_of(const Case& stored);
+
+// The adapters that ship with redfuzz, whether or not their compilers are installed.
+std::vector<std::string> adapter_names();
 
 // Compiles and reads the kernel. Throws UserError or CannotCheck.
 Workload workload_of(const ForeignKernel& kernel);
