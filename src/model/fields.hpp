@@ -24,6 +24,8 @@ struct Field {
 std::span<const Field> reduction_fields();
 // Throws UserError for an unknown name.
 const Field& field_named(std::string_view name);
+// Whether the meaning of the field's text depends on an earlier field.
+bool is_relative(std::string_view field);
 constexpr std::string_view kKnobPrefix = "knob.";
 
 // Text by field name; a knob is "knob.NAME".
@@ -42,6 +44,8 @@ FieldValues values_of(const Reduction& reduction);
 // are listed from the simplest.
 using Domain = std::map<std::string, std::vector<std::string>>;
 
+// With names and values in their usual spelling. Throws UserError for one that cannot be read.
+Domain canonical(const Domain& domain);
 // `declared` narrowed to the pins. Throws UserError for a pin that it does not allow.
 Domain pinned(const Domain& declared, const FieldValues& pins);
 

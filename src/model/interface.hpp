@@ -20,4 +20,10 @@ struct Interface {
 Interface parse_interface(std::span<const std::string> arguments,
                           std::span<const std::string> expectations, NanRule nan);
 
+// Throws UserError for an unknown name.
+int buffer_named(const Contract& contract, std::string_view name);
+
+// What partial results may be when nothing is declared: the narrower of the two types.
+Type narrowest_accumulator(Op op, Type input, Type output);
+
 }  // namespace redfuzz

@@ -69,6 +69,14 @@ struct Reduction {
   bool operator==(const Reduction&) const = default;
 };
 
+// Before segments cut it.
+std::int64_t row_length(const Reduction& reduction);
+// Each segment counts as a row.
+std::int64_t row_count(const Reduction& reduction);
+bool has_contiguous_rows(const Reduction& reduction);
+// How many rows the groups of one block take in the reduction's context.
+int rows_per_block(const Reduction& reduction);
+
 // Why no subject could make sense of this reduction, or nothing if it is well formed.
 std::optional<std::string> why_impossible(const Reduction& reduction);
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "model/contract.hpp"
@@ -33,7 +34,19 @@ constexpr bool applies_to(Op op, Type type) {
   return !is_statistic(op) || is_float(type);
 }
 
+// The product of the extents of `axes`: a row's length before segments cut it.
+std::int64_t extent_along(std::span<const std::int64_t> shape, std::span<const int> axes);
+
 // Each gives the broken rule, or nothing.
+std::optional<std::string> why_invalid_layout(std::span<const std::int64_t> shape,
+                                              std::span<const std::int64_t> strides,
+                                              std::int64_t offset);
+// `has_empty_result` is whether some result covers no element.
+std::optional<std::string> why_invalid_use(Op op, Scan scan, bool has_initial,
+                                           bool has_empty_result);
+std::optional<std::string> why_invalid_rows(std::span<const std::int64_t> shape,
+                                            std::span<const int> axes,
+                                            std::span<const std::int64_t> segments);
 std::optional<std::string> why_invalid(const Buffer& buffer);
 std::optional<std::string> why_invalid(const Contract& contract);
 std::optional<std::string> why_invalid_block(Dim3 block);
