@@ -27,10 +27,11 @@ static void from_json(const Json& json, Input::Element& set) {
 static void to_json(Json& json, const RecordedVerdict& recorded) {
   json = {{"verdict", recorded.failure ? name_of(*recorded.failure) : "pass"},
           {"on-gpu", recorded.on_gpu}};
+  if (!recorded.signature.empty()) json["signature"] = recorded.signature;
 }
 
 static void from_json(const Json& json, RecordedVerdict& recorded) {
-  const ObjectReader object(json, {"verdict", "on-gpu"});
+  const ObjectReader object(json, {"verdict", "on-gpu", "signature"});
   object.require({"verdict"});
   object.with("verdict", [&](const Json& verdict) {
     constexpr auto kKinds = enum_names(FindingKind{});
@@ -40,6 +41,7 @@ static void from_json(const Json& json, RecordedVerdict& recorded) {
     if (index < kKinds.size()) recorded.failure = static_cast<FindingKind>(index);
   });
   object.read("on-gpu", recorded.on_gpu);
+  object.read("signature", recorded.signature);
 }
 
 static void to_json(Json& json, const Site& site) {

@@ -31,6 +31,7 @@ struct ForeignKernel {
 struct RecordedVerdict {
   std::optional<FindingKind> failure;  // none: it passed
   bool on_gpu = false;
+  std::string signature;  // of the finding, for baselines; no part of the verdict
 
   bool operator==(const RecordedVerdict&) const = default;
 };
