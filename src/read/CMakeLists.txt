@@ -1,1 +1,2 @@
-redfuzz_library(read USES ir toolchain)
+redfuzz_library(read USES ir toolchain EXCLUDE /src/read/llvm/)
+add_subdirectory(llvm)
