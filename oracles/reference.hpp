@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/contract.hpp"
+#include "model/placement.hpp"
 #include "model/rows.hpp"
 #include "model/verdict.hpp"
 
@@ -28,7 +29,9 @@ class Reference {
 
  private:
   const Contract& contract_;
-  std::vector<Rows> rows_;
+  std::vector<Rows> rows_;  // these three: one an expectation
+  std::vector<Placement> inputs_;
+  std::vector<Placement> outputs_;
 };
 
 }  // namespace redfuzz
