@@ -2,27 +2,29 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "ir/workload.hpp"
 
 namespace redfuzz {
 
-// What one element of an output may hold. An integer must equal `low`. A float must lie between
-// `low` and `high`, or be NaN if `low` is.
-struct Allowed {
-  int buffer = 0;
-  std::int64_t element = 0;  // row-major
-  Bits low = 0, high = 0;
-};
-
 struct Reproducer {
-  std::string comment;
   const Workload& workload;
-  // CUDA or HIP is compiled with the program. PTX is embedded, and loaded when it runs.
-  Source code;
+  std::string comment;
+
+  // One of these two: CUDA or HIP that is compiled with the program, or else PTX or an AMD code
+  // object that it loads. Program::name is each kernel's name in it.
+  std::string source;
+  std::string image;
+
+  // Where each buffer lies in one allocation of `bytes`; the rest of that is guard bytes.
+  std::vector<std::size_t> offsets;
+  std::size_t bytes = 0;
+
   Memory input;
-  std::vector<Allowed> allowed;
+  // For each expectation, the least and greatest value that each output element may hold.
+  std::vector<std::vector<std::pair<Bits, Bits>>> allowed;
   bool must_trap = false;
 };
 
