@@ -13,6 +13,7 @@
 
 #include "model/error.hpp"
 #include "read/llvm/library.hpp"
+#include "read/llvm/newer_syntax.hpp"
 
 namespace redfuzz::llvm_ir {
 namespace {
@@ -212,17 +213,24 @@ void Module::parse(const Source& source) {
   if (text.starts_with("BC\xC0\xDE")) {
     throw UserError(fmt::format("{}: this is bitcode; llvm-dis turns it into text", source.name));
   }
-  auto* buffer =
-      LLVMCreateMemoryBufferWithMemoryRangeCopy(text.data(), text.size(), source.name.c_str());
   char* message = nullptr;
-  const bool failed = LLVMParseIRInContext2(context(), buffer, &module_, &message) != 0;
-  LLVMDisposeMemoryBuffer(buffer);
-  if (failed) throw UserError(take_message(message));
+  const auto parses = [&](std::string_view spelled) {
+    auto* buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(spelled.data(), spelled.size(),
+                                                             source.name.c_str());
+    const bool failed = LLVMParseIRInContext2(context(), buffer, &module_, &message) != 0;
+    LLVMDisposeMemoryBuffer(buffer);
+    return !failed;
+  };
+  if (!parses(text)) {
+    LLVMDisposeMessage(message);
+    if (!parses(without_newer_syntax(text, context()))) throw UserError(take_message(message));
+  }
 
   const std::string_view triple = LLVMGetTarget(module_);
-  if (!triple.empty() && !triple.starts_with("amdgcn")) {
+  if (!triple.empty() && !triple.starts_with("amdgcn") && !triple.starts_with("amdgpu")) {
     throw UserError(fmt::format("{}: the IR is for {}, not for an AMD GPU", source.name, triple));
   }
+  LLVMSetTarget(module_, "amdgcn-amd-amdhsa");
   LLVMSetDataLayout(module_, kDataLayout);
   const bool invalid = LLVMVerifyModule(module_, LLVMReturnStatusAction, &message) != 0;
   const std::string complaint = take_message(message);
