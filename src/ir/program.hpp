@@ -4,11 +4,13 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "ir/operation.hpp"
 #include "model/contract.hpp"
+#include "model/target.hpp"
 
 namespace redfuzz {
 
@@ -70,7 +72,7 @@ struct Variable {
   std::int64_t size = 0;
   int alignment = 4;
   bool dynamic = false;  // shared memory that the launch sizes; all such variables are one
-  Bytes initial;         // Global and Constant; the rest of it is zero
+  Bytes initial;         // the rest is zero; but a Shared variable with none starts undefined
 };
 
 // Registers start undefined. Running off the end is Exit. Where lanes diverge, the one furthest
@@ -82,6 +84,12 @@ struct Program {
   std::vector<Type> registers;  // Pred, or the unsigned type of the register's width
   std::vector<Variable> variables;
   std::vector<Instruction> code;
+
+  // What the kernel demands of its launch.
+  std::optional<Dim3> required_block;
+  int most_threads = kMaxBlockThreads;
+  int required_cluster = 0;  // blocks along x; 0 leaves it to the launch
+  bool cooperative = false;  // it waits for the whole grid, so all blocks must run at once
 };
 
 }  // namespace redfuzz
