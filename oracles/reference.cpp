@@ -117,6 +117,18 @@ bool allows_integer(const Allowed& allowed, Bits actual, Bits mask) {
   return excess == 0 || static_cast<double>(excess) <= allowed.error;
 }
 
+std::pair<Bits, Bits> range_of(const Allowed& allowed, Type type) {
+  if (is_integer(type)) {
+    if (std::isinf(allowed.error)) return {lowest(type), highest(type)};
+    return {allowed.bits & mask_of(type),
+            (allowed.bits + static_cast<Bits>(allowed.error)) & mask_of(type)};
+  }
+  if (std::isnan(allowed.value)) return {canonical_nan(type), canonical_nan(type)};
+  if (allowed.or_nan || std::isinf(allowed.error)) return {lowest(type), canonical_nan(type)};
+  return {from_double(type, allowed.value - allowed.error),
+          from_double(type, allowed.value + allowed.error)};
+}
+
 std::string describe_allowed(const Allowed& allowed, Type type) {
   if (is_integer(type)) {
     const std::string least = format_value(type, allowed.bits & mask_of(type));
@@ -154,26 +166,49 @@ Reference::Reference(const Contract& contract) : contract_(contract) {
   }
 }
 
+std::span<const Allowed> Reference::solve(int index, const Memory& input,
+                                          std::optional<int> depth) const {
+  const Expectation& expectation = contract_.expectations[index];
+  const Bytes& given = input[expectation.input];
+  const Rows& rows = rows_[index];
+  oracle::Problem problem{expectation, rows, contract_.buffers[expectation.input].type,
+                          contract_.buffers[expectation.output].type,
+                          depth ? *depth : oracle::kInfinity};
+  if (problem.has_reals()) {
+    problem.reals = load_reals(inputs_[index], given, problem.input);
+  } else {
+    problem.integers = load_integers(inputs_[index], given, problem.input);
+  }
+  const bool is_elementwise = expectation.scan != Scan::None || expectation.op == Op::Softmax;
+  thread_local Scratch<Allowed> scratch;
+  const auto allowed = scratch.take(rows.count() + (is_elementwise ? inputs_[index].size() : 0));
+  oracle_of(expectation.op)(problem, allowed);
+  return allowed;
+}
+
+std::vector<std::pair<Bits, Bits>> Reference::allowed(const Memory& input, int expectation) const {
+  const Expectation& expected = contract_.expectations[expectation];
+  const Type type = contract_.buffers[expected.output].type;
+  std::vector<std::pair<Bits, Bits>> ranges;
+  find_wrong(
+      expected, rows_[expectation], solve(expectation, input, std::nullopt),
+      [](const Allowed&, std::size_t) { return false; },
+      [&](std::size_t, const Allowed& wanted) {
+        ranges.push_back(range_of(wanted, type));
+        return true;
+      });
+  return ranges;
+}
+
 std::vector<Mismatch> Reference::compare(const Memory& input, const Memory& output,
                                          std::optional<int> depth) const {
   std::vector<Mismatch> mismatches;
   for (std::size_t i = 0; i < rows_.size() && mismatches.size() < kMostMismatches; ++i) {
     const Expectation& expectation = contract_.expectations[i];
     const Buffer& buffer = contract_.buffers[expectation.output];
-    const Bytes& given = input[expectation.input];
     const Bytes& stored = output[expectation.output];
     const Rows& rows = rows_[i];
-    oracle::Problem problem{expectation, rows, contract_.buffers[expectation.input].type,
-                            buffer.type, depth ? *depth : oracle::kInfinity};
-    if (problem.has_reals()) {
-      problem.reals = load_reals(inputs_[i], given, problem.input);
-    } else {
-      problem.integers = load_integers(inputs_[i], given, problem.input);
-    }
-    const bool is_elementwise = expectation.scan != Scan::None || expectation.op == Op::Softmax;
-    thread_local Scratch<Allowed> scratch;
-    const auto allowed = scratch.take(rows.count() + (is_elementwise ? inputs_[i].size() : 0));
-    oracle_of(expectation.op)(problem, allowed);
+    const auto allowed = solve(i, input, depth);
 
     const Type type = buffer.type;
     const auto report = [&](std::size_t element, const Allowed& wanted) {

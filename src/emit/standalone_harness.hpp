@@ -25,7 +25,7 @@ struct Buffer {
 struct Expected {
   int buffer;
   size_t index;
-  uint64_t low, high;  // bits
+  uint64_t low, high;  // bits; if only `high` is NaN, anything goes
 };
 
 void require(cudaError_t error) {
@@ -125,7 +125,7 @@ bool is_right(const unsigned char* after, const unsigned char* before, bool expl
     std::memcpy(&bits, after + buffer.offset + expected.index * buffer.width, buffer.width);
     const long double actual = value_of(buffer, bits);
     const long double low = value_of(buffer, expected.low), high = value_of(buffer, expected.high);
-    if (low != low ? actual != actual : low <= actual && actual <= high) continue;
+    if (low != low ? actual != actual : high != high || (low <= actual && actual <= high)) continue;
     if (!explain) return false;
     std::printf("%s[%zu] is %.20Lg, expected %.20Lg", buffer.name, expected.index, actual, low);
     std::printf(low < high ? " to %.20Lg\n" : "\n", high);
