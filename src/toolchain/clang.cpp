@@ -10,6 +10,7 @@
 #include "model/error.hpp"
 #include "process/process.hpp"
 #include "toolchain/companion.hpp"
+#include "toolchain/source_text.hpp"
 
 namespace redfuzz {
 namespace clang {
@@ -43,7 +44,6 @@ std::string checked_option(const Source& source, const std::string& option) {
 Words hip_command(const Source& source, Target target) {
   const auto headers = find_companion("include");
   if (!headers) throw CannotCheck("redfuzz's HIP headers, lib/redfuzz/include, were not found");
-  const auto slash = source.name.rfind('/');
   Words words{program(),
               "-xhip",
               fmt::format("--offload-arch={}", architecture_of(target)),
@@ -55,22 +55,14 @@ Words hip_command(const Source& source, Target target) {
               fmt::format("-DREDFUZZ_WAVE_SIZE={}", wave_width(target)),
               "-isystem" + *headers,
               "-includehip/hip_runtime.h",
-              "-iquote" + (slash == std::string::npos ? "." : source.name.substr(0, slash + 1))};
+              "-iquote" + folder_of(source)};
   for (const std::string& option : source.options) words.push_back(checked_option(source, option));
   return words;
 }
 
-// clang reads from a pipe, so a line directive gives the text its name.
 std::string named_text(const Source& source) {
-  std::string_view text = source.text;
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  if (source.language != Language::Hip) return std::string(text);
-  std::string name;
-  for (const char letter : source.name) {
-    const bool is_plain = letter != '"' && letter != '\\' && (letter & 0xE0) != 0;
-    name += is_plain ? std::string(1, letter) : fmt::format("\\{:03o}", static_cast<int>(letter));
-  }
-  return fmt::format("#line 1 \"{}\"\n{}\n", name, text);
+  return source.language == Language::Hip ? text_with_name(source)
+                                          : std::string(without_byte_order_mark(source.text));
 }
 
 std::string compile(Words words, Target target, const Source& source, std::string_view text) {
