@@ -1,1 +1,2 @@
-redfuzz_library(generators USES model lower)
+find_package(rapidcheck REQUIRED)
+redfuzz_library(generators USES model lower LINKS rapidcheck)

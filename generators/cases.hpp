@@ -14,7 +14,7 @@ namespace redfuzz {
 class CaseGenerator {
  public:
   // Throws UserError if the space holds no case, with the reason.
-  explicit CaseGenerator(Space space);
+  explicit CaseGenerator(CaseSpace space);
   ~CaseGenerator();
 
   // Depends only on the seed, the number and the space. Thread-safe.
@@ -32,6 +32,6 @@ Dim3 block_shape(int index);
 
 // The case with block_shape(index), the space's pins, and defaults for the rest; nothing where the
 // space does not hold it. Thread-safe.
-std::optional<Case> swept_case(const Space& space, std::uint64_t seed, int index);
+std::optional<Case> swept_case(const CaseSpace& space, std::uint64_t seed, int index);
 
 }  // namespace redfuzz

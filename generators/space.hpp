@@ -15,14 +15,14 @@ namespace redfuzz {
 using Accepts = std::function<bool(const Reduction&)>;
 
 // The reductions that generating and shrinking may produce.
-class Space {
+class CaseSpace {
  public:
   // Throws UserError for an unknown field or a value that cannot be read.
-  explicit Space(const Domain& domain, Accepts accepts = nullptr);
+  explicit CaseSpace(const Domain& domain, Accepts accepts = nullptr);
   // What the built-in lowering takes, within `domain`; an open strategy ranges over all of its own.
-  static Space of_lowering(Domain domain);
+  static CaseSpace of_lowering(Domain domain);
   // of_lowering() for "builtin" and "builtin-source", and the plain domain for any other subject.
-  static Space of_subject(std::string_view subject, const Domain& domain);
+  static CaseSpace of_subject(std::string_view subject, const Domain& domain);
 
   bool contains(const Reduction& reduction) const;
   // Why contains() says no.

@@ -130,7 +130,7 @@ Expectation parse_expectation(std::string_view text, const Contract& contract, N
   expectation.axes.resize(input.shape.size());
   std::iota(expectation.axes.begin(), expectation.axes.end(), 0);
   expectation.accumulator =
-      narrowest_accumulator(expectation.op, input.type, contract.buffers[expectation.output].type);
+      usual_accumulator(expectation.op, input.type, contract.buffers[expectation.output].type);
   if (is_extreme(expectation.op) && is_float(input.type)) expectation.nan = nan;
   for (const auto option : split_options(options)) parse_option(option, contract, expectation);
   return expectation;
@@ -147,12 +147,7 @@ int buffer_named(const Contract& contract, std::string_view name) {
   return static_cast<int>(index_of_name(name, names, "buffer"));
 }
 
-Type narrowest_accumulator(Op op, Type input, Type output) {
-  if (is_arg(op)) return input;
-  if (is_float(input) != is_float(output)) return output;
-  if (is_float(input)) return precision_of(input) < precision_of(output) ? input : output;
-  return size_of(input) < size_of(output) ? input : output;
-}
+Type usual_accumulator(Op op, Type input, Type output) { return is_arg(op) ? input : output; }
 
 Interface parse_interface(std::span<const std::string> arguments,
                           std::span<const std::string> expectations, NanRule nan) {

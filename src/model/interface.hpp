@@ -23,7 +23,7 @@ Interface parse_interface(std::span<const std::string> arguments,
 // Throws UserError for an unknown name.
 int buffer_named(const Contract& contract, std::string_view name);
 
-// What partial results may be when nothing is declared: the narrower of the two types.
-Type narrowest_accumulator(Op op, Type input, Type output);
+// The narrowest type that partial results may take when none is declared.
+Type usual_accumulator(Op op, Type input, Type output);
 
 }  // namespace redfuzz

@@ -67,7 +67,7 @@ Expectation expectation_of(const Json& json, const Contract& contract) {
   object.with("axes", [&](const Json& axes) {
     result.axes = parse_axes(text_of(axes), input.shape.size());
   });
-  result.accumulator = narrowest_accumulator(result.op, input.type, output);
+  result.accumulator = usual_accumulator(result.op, input.type, output);
   object.read("accumulator", result.accumulator);
   object.read("scan", result.scan);
   object.read("nan", result.nan);

@@ -35,7 +35,7 @@ struct Shrunk {
 // `finding` is what `failing` gave. Candidates stay inside `space`. A case with a reduction loses
 // its embedded kernel, so that its subject builds each candidate; a case with only a kernel has
 // just its input shrunk.
-Shrunk shrink(const Case& failing, const Finding& finding, const Space& space,
+Shrunk shrink(const Case& failing, const Finding& finding, const CaseSpace& space,
               const Evaluator& evaluate, const ShrinkOptions& options = {});
 
 }  // namespace redfuzz

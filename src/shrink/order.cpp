@@ -1,0 +1,83 @@
+#include "shrink/order.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+namespace redfuzz {
+namespace {
+
+std::int64_t place_of(const std::string& key, const std::string& value, const CaseSpace& space) {
+  const auto values = values_by_plainness(key, space);
+  return std::ranges::find(values, value) - values.begin();
+}
+
+int options_in_use(const Reduction& r) {
+  const bool used[] = {r.paired_op.has_value(),
+                       r.accumulator != r.type,
+                       r.scan != Scan::None,
+                       r.scan == Scan::Exclusive,
+                       r.nan != NanRule::Untried,
+                       r.tie != TieRule::First,
+                       r.initial.has_value(),
+                       r.result != Receiver::Leader,
+                       r.shape.size() > 2,
+                       r.axes != std::vector{static_cast<int>(r.shape.size()) - 1},
+                       !r.strides.empty(),
+                       r.offset != 0,
+                       !r.segments.empty(),
+                       r.items != Items::Striped,
+                       r.vector != 1,
+                       r.split != 1,
+                       r.dynamic_block,
+                       r.context != Context::Alone};
+  return static_cast<int>(std::ranges::count(used, true));
+}
+
+}  // namespace
+
+std::vector<std::string> values_by_plainness(const std::string& key, const CaseSpace& space) {
+  if (const auto listed = space.domain().find(key); listed != space.domain().end()) {
+    return listed->second;
+  }
+  if (key == "op") return {"sum", "max", "min", "argmax", "affine", "var", "logsumexp"};
+  if (key == "type") return {"i32", "f32", "u32", "i64", "f64", "f16"};
+  if (key == "target") return {"sm_90"};
+  return {};
+}
+
+Complexity complexity_of(const Reduction& r, const CaseSpace& space) {
+  const std::int64_t rows = row_count(r);
+  const std::int64_t length = row_length(r);
+  const int misfits =
+      (rows != rows_per_block(r)) + (length != std::int64_t{r.group_size()} * r.split);
+  Complexity complexity{r.block.count(), options_in_use(r), r.split, misfits, rows * length, rows};
+  for (const char* key : {"op", "type", "target"}) {
+    complexity.push_back(place_of(key, field_named(key).format(r), space));
+  }
+  for (const auto& [name, value] : r.knobs) {
+    complexity.push_back(place_of(std::string(kKnobPrefix) + name, value, space));
+  }
+  complexity.insert(complexity.end(),
+                    {r.block.z, std::popcount(r.reduce), r.reduce, r.block.y, std::ssize(r.shape),
+                     std::ssize(r.segments), r.vector, r.offset, static_cast<int>(r.context)});
+  return complexity;
+}
+
+Complexity complexity_of(const Input& input, const Contract& contract) {
+  constexpr auto kDense = std::numeric_limits<std::int32_t>::max();
+  const bool is_placed = !input.positions.empty() &&
+                         (input.pattern == Pattern::OneHot || input.pattern == Pattern::Ties);
+  const std::int64_t marked = is_placed                           ? std::ssize(input.positions)
+                              : input.pattern == Pattern::Uniform ? 0
+                                                                  : kDense;
+  Complexity complexity{marked + std::ssize(input.overrides)};
+  for (const Input::Element& set : input.overrides) {
+    complexity.push_back(set.value != from_integer(contract.buffers[set.buffer].type, 1) ? 1 : 0);
+  }
+  complexity.insert(complexity.end(), input.positions.begin(), input.positions.end());
+  complexity.push_back(input.seed != 0 ? 1 : 0);
+  return complexity;
+}
+
+}  // namespace redfuzz
