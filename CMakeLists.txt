@@ -29,6 +29,8 @@ foreach(folder
   add_subdirectory(${folder})
 endforeach()
 
+add_subdirectory(scripts/adapters)
+
 if(REDFUZZ_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -117,11 +117,7 @@ Bits identity_for(Op op, NanRule nan, Type type) {
 
 Json digest_of(const Reduction& reduction) {
   const Contract contract = contract_of(reduction);
-  std::int64_t rows = 1;
-  std::int64_t extent = 1;
-  for (int axis = 0; axis < std::ssize(reduction.shape); ++axis) {
-    (std::ranges::count(reduction.axes, axis) > 0 ? extent : rows) *= reduction.shape[axis];
-  }
+  const std::int64_t rows = row_count(reduction);
   std::vector<std::int64_t> steps = reduction.strides;
   if (steps.empty()) {
     steps.assign(reduction.shape.size(), 1);
@@ -133,7 +129,7 @@ Json digest_of(const Reduction& reduction) {
   Json digest = reduction;
   digest["strides"] = steps;
   digest["rows"] = rows;
-  digest["extent"] = extent;
+  digest["extent"] = row_length(reduction);
   digest["group-size"] = reduction.group_size();
   digest["groups"] = reduction.groups();
   digest["blocks"] = (rows + reduction.groups() - 1) / reduction.groups();

@@ -1,0 +1,21 @@
+# Adapters lie in adapters/ beside the program in a build tree, and under libexec once installed.
+set(built_adapters ${PROJECT_BINARY_DIR}/adapters)
+set(installed_adapters libexec/redfuzz/adapters)
+
+file(GLOB scripts CONFIGURE_DEPENDS *.py install)
+file(MAKE_DIRECTORY ${built_adapters})
+foreach(script ${scripts})
+  cmake_path(GET script FILENAME name)
+  file(CREATE_LINK ${script} ${built_adapters}/${name} SYMBOLIC)
+endforeach()
+install(PROGRAMS ${scripts} DESTINATION ${installed_adapters})
+
+add_library(adapter_serve STATIC native/serve.cpp)
+target_link_libraries(adapter_serve PUBLIC redfuzz_model redfuzz_process PRIVATE nlohmann_json::nlohmann_json)
+foreach(name cub mlir)
+  add_executable(${name}_adapter native/${name}.cpp)
+  target_link_libraries(${name}_adapter PRIVATE adapter_serve)
+  set_target_properties(${name}_adapter PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${built_adapters})
+  install(TARGETS ${name}_adapter DESTINATION ${installed_adapters})
+endforeach()
+target_link_libraries(cub_adapter PRIVATE redfuzz_toolchain)

@@ -1,0 +1,181 @@
+"""TVM: loops bound to threadIdx.x, y and z, through its cross-thread all-reduce."""
+
+import re
+
+import tvm
+from redfuzz_protocol import Declined, Json, is_float, literal, numpy_type, run_program, serve
+from tvm.tirx.build import split_host_device_mods
+
+ARGS = ["argmin", "argmax"]
+OPS = ["sum", "max", "min", "prod", "and", "or", "xor"]
+ROUNDS = {"alone": 1, "back-to-back": 2, "loop": 3}
+
+DECLARATION = {
+    "version": "TVM " + tvm.__version__,
+    "supports": {
+        "op": OPS + ARGS,
+        "context": list(ROUNDS),
+        "target": ["sm_90", "sm_80", "sm_75"],
+        **dict.fromkeys(["type", "block", "reduce"], "any"),
+    },
+    "contract": {"tie": "any", "result": "any"},
+    # A schedule leaves the all-reduce to TVM's passes; kernels written in TVMScript call it.
+    "knobs": {"form": ["schedule", "intrinsic"]},
+    "excludes": [{"knob.form": ["schedule"], "op": ["and", "or", "xor", *ARGS]}],
+}
+
+HOST = """
+
+if __name__ == "__main__":
+    print(tvm.compile(main, "cuda").mod.imports[0].inspect_source())
+"""
+
+
+def thread_axes(case: Json) -> tuple[list[tuple[str, int]], list[tuple[str, int]]]:
+    """The (name, extent) of the parallel thread axes, and of the reduced ones, from z to x."""
+    axes = list(zip("zyx", case["block"][::-1], strict=True))
+    reduced = [axis for axis in axes if axis[0] in case["reduce"]]
+    return [axis for axis in axes if axis not in reduced and axis[1] > 1], reduced
+
+
+def scheduled(case: Json) -> str:
+    parallel, reduced = thread_axes(case)
+    rows, dtype = case["rows"], numpy_type(case["type"])
+    reducer = f"te.{case['op']}"
+    if case["op"] == "prod":
+        reducer = "te.comm_reducer(lambda a, b: a * b, lambda t: tvm.tirx.const(1, t))"
+    to_all = case["result"] == "all"
+    lines = [
+        "import tvm",
+        "from tvm import te",
+        "",
+        f'A = te.placeholder(({rows}, {case["extent"]}), "{dtype}", "A")',
+        f'k = te.reduce_axis((0, {case["extent"]}), "k")',
+        f'B = te.compute(({rows},), lambda i: {reducer}(A[i, k], axis=k), "B")',
+        *[f'C = te.compute(({rows}, {case["group-size"]}), lambda i, j: B[i], "C")'] * to_all,
+        f"s = tvm.s_tir.Schedule(te.create_prim_func([A, {'C' if to_all else 'B'}]))",
+        "",
+        "",
+        "def bind(loops, axes):",
+        "    for loop, axis in zip(loops, axes):",
+        '        s.bind(loop, "threadIdx." + axis)',
+        "",
+        "",
+        'i, k = s.get_loops(s.get_sblock("B"))',
+        f"rows = s.split(i, {[None, *(n for _, n in parallel), ROUNDS[case['context']]]})",
+        's.bind(rows[0], "blockIdx.x")',
+        f"bind(rows[1:], {[name for name, _ in parallel]})",
+        *["s.unroll(rows[-1])"] * (case["context"] == "back-to-back"),
+        f"bind(s.split(k, {[None, *(n for _, n in reduced)]})[1:], {[name for name, _ in reduced]})",
+    ]
+    if to_all:
+        lines += [
+            's.reverse_compute_at(s.get_sblock("C"), rows[-1], preserve_unit_loops=True)',
+            's.set_scope(s.get_sblock("B"), 0, "local")',
+            'j = s.get_loops(s.get_sblock("C"))[-1]',
+            f"bind(s.split(j, {[None, *(n for _, n in reduced)]})[1:], {[name for name, _ in reduced]})",
+        ]
+    return "\n".join([*lines, 'main = s.mod["main"]']) + HOST
+
+
+def combination(case: Json, a: list[str], b: list[str]) -> list[str]:
+    op = case["op"]
+    if op in ARGS:
+        better, earlier = "<" if op == "argmin" else ">", "<" if case["tie"] == "first" else ">"
+        keep = f"T.Or({a[0]} {better} {b[0]}, T.And({a[0]} == {b[0]}, {a[1]} {earlier} {b[1]}))"
+        return [f"T.Select({keep}, {left}, {right})" for left, right in zip(a, b, strict=True)]
+    symbol = {"sum": "+", "prod": "*", "and": "&", "or": "|", "xor": "^"}.get(op)
+    return [f"{a[0]} {symbol} {b[0]}" if symbol else f"T.{op}({a[0]}, {b[0]})"]
+
+
+def with_intrinsic(case: Json) -> str:
+    parallel, reduced = thread_axes(case)
+    (output,) = case["outputs"]
+    dtype, rounds, size = numpy_type(case["type"]), ROUNDS[case["context"]], case["group-size"]
+    types, identities = [dtype], [f"T.{dtype}({literal(case['type'], output['identity'])})"]
+    if case["op"] in ARGS:
+        types.append("int32")
+        identities.append(f"T.int32({2**31 - 1 if case['tie'] == 'first' else -1})")
+
+    def each(pattern: str) -> list[str]:
+        return [pattern.format(n) for n in range(len(types))]
+
+    def number(first: str, axes: list[tuple[str, int]]) -> str:
+        for name, extent in axes:
+            first = f"({first} * {extent} + t{name})"
+        return first
+
+    mine, lane = each("mine{}[0]"), number("0", reduced)
+    steps = combination(case, mine, ["A[row, k]", "k"][: len(types)])
+    reducer = f"lambda {', '.join(each('a{}') + each('b{}'))}: ({', '.join(combination(case, each('a{}'), each('b{}')))},)"
+    operands = [f"T.uint32({len(types)})", *mine, "True", *each("all{}[0]"), *(f"t{name}" for name, _ in reduced)]
+    to_all = case["result"] == "all"
+    lines = [
+        f'bx = T.launch_thread("blockIdx.x", {grid_of(case)})',
+        *(f't{name} = T.launch_thread("threadIdx.{name}", {n})' for name, n in parallel + reduced),
+        *(f'{name}{n} = T.alloc_local((1,), "{t}")' for name in ("mine", "next", "all") for n, t in enumerate(types)),
+        f"for turn in {'T.unroll' if case['context'] == 'back-to-back' else 'range'}({rounds}):",
+        f"    row = T.meta_var({number('bx', parallel)} * {rounds} + turn)",
+        *(f"    {name} = {identity}" for name, identity in zip(mine, identities, strict=True)),
+        f"    for step in range({-(-case['extent'] // size)}):",
+        f"        k = T.meta_var({number('step', reduced)})",
+        f"        if row < {case['rows']} and k < {case['extent']}:",
+        *(f"            next{n}[0] = {step}" for n, step in enumerate(steps)),
+        *each("            mine{0}[0] = next{0}[0]"),
+        f'    with T.attr(T.comm_reducer({reducer}, [{", ".join(identities)}]), "reduce_scope", 0):',
+        f"        T.tvm_thread_allreduce({', '.join(operands)})",
+        f"    if row < {case['rows']}{'' if to_all else f' and {lane} == 0'}:",
+        f"        B[row{', ' + lane if to_all else ''}] = all{len(types) - 1}[0]",
+    ]
+    head = [
+        "import tvm",
+        "from tvm.script import tirx as T",
+        "",
+        "",
+        "@T.prim_func(s_tir=True)",
+        f'def main(A: T.Buffer({case["shape"]}, "{dtype}"), B: T.Buffer({output["shape"]}, "{types[-1]}")):',
+    ]
+    return "\n    ".join(["\n".join(head), *lines]) + HOST
+
+
+def grid_of(case: Json) -> int:
+    return int(-(-case["blocks"] // ROUNDS[case["context"]]))
+
+
+def cuda_of(function: tvm.tirx.PrimFunc, architecture: str) -> str:
+    """tvm.compile, without the host's half and without running nvcc."""
+    target = tvm.target.Target({"kind": "cuda", "arch": architecture}).with_host("c")
+    pipeline, _, finish = tvm.tirx.get_tir_pipeline("default")
+    module = pipeline(tvm.tirx.transform.BindTarget(target)(tvm.IRModule({"main": function})))
+    ((target, device),) = split_host_device_mods(module)[1].items()
+    return str(tvm.get_global_func("target.build.cuda")(finish()(device), target).inspect_source(""))
+
+
+def build(case: Json) -> Json:
+    text = scheduled(case) if case["knobs"]["form"] == "schedule" else with_intrinsic(case)
+    try:
+        cuda = cuda_of(run_program(text).main, case["architecture"])
+    except (tvm.error.InternalError, tvm.s_tir.ScheduleError) as error:
+        raise Declined(str(error).strip().splitlines()[-1]) from error
+    if not is_float(case["type"]) or case["type"] in ("f32", "f64"):
+        cuda = without_library_headers(cuda)
+    first = re.search(r"main_kernel\([^,]*\b(\w)_ptr", cuda)  # TVM orders parameters by name
+    assert first and first[1] == "A", "the kernel's parameters are not in order"
+    return {
+        "language": "cuda",
+        "source": cuda,
+        "launches": [{"grid": [grid_of(case)], "block": case["block"], "arguments": ["in", "out"]}],
+        "program": text,
+        "program-file": "repro.py",
+    }
+
+
+def without_library_headers(cuda: str) -> str:
+    """These kernels use only the integer types of libcu++, which takes most of NVRTC's time."""
+    widths = {8: "char", 16: "short", 32: "int", 64: "long"}
+    types = "".join(f"using int{n}_t = signed {c}; using uint{n}_t = unsigned {c};\n" for n, c in widths.items())
+    return re.sub(r"#ifdef __CUDACC_RTC__\n  #include <cuda/std/cstdint>.*?\n#endif\n", types, cuda, count=1, flags=re.S)
+
+
+if __name__ == "__main__":
+    serve(DECLARATION, build)
