@@ -1,1 +1,1 @@
-redfuzz_library(faults USES lower)
+redfuzz_library(faults USES lower emit)
