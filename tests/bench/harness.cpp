@@ -76,7 +76,7 @@ void on_all_cores(int count, const std::function<void(int)>& work) {
 }
 
 std::vector<Case> fuzzed_cases(int count, const std::string& subject) {
-  const CaseGenerator generator(Space::of_subject(subject, subject_named(subject).domain()));
+  const CaseGenerator generator(CaseSpace::of_subject(subject, subject_named(subject).domain()));
   std::vector<Case> cases(count);
   on_all_cores(count, [&](int number) { cases[number] = generator.at(1, number); });
   return cases;

@@ -1,0 +1,94 @@
+#include "hunt.hpp"
+
+#include <deque>
+
+namespace redfuzz::fault_table {
+namespace {
+
+constexpr int kCasesToFindAGround = 4000;
+
+std::vector<Verdict> verdicts_of(std::span<const Case> cases, Judge& judge) {
+  std::vector<Verdict> verdicts;
+  for (Judged& judged : judge.judge(cases)) verdicts.push_back(std::move(judged.verdict));
+  return verdicts;
+}
+
+struct Failure {
+  int number;
+  Case failing;
+  Finding finding;
+};
+
+// A case that the fault leaves alone has the right kernel. It counts, but is not run.
+template <class CaseAt>
+std::optional<Failure> first_failure(const Fault& fault, int count, CaseAt case_at, Judge& judge) {
+  for (int next = 0; next < count;) {
+    std::vector<Case> batch;
+    std::vector<int> numbers;
+    for (; next < count && std::ssize(batch) < judge.batch_size(); ++next) {
+      std::optional<Case> candidate = case_at(next);
+      if (!candidate || !fault_applies(*candidate->reduction, fault.name)) continue;
+      candidate->fault = fault.name;
+      batch.push_back(std::move(*candidate));
+      numbers.push_back(next);
+    }
+    const std::vector<Verdict> verdicts = verdicts_of(batch, judge);
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      if (verdicts[i].finding) return Failure{numbers[i], batch[i], *verdicts[i].finding};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Ground::Ground(const FieldValues& pins)
+    : pins(pins), space(CaseSpace::of_lowering(pinned({}, pins))), generator(space) {}
+
+const Ground* ground_for(const Fault& fault) {
+  static const std::deque<Ground> grounds = [] {
+    std::deque<Ground> all;
+    all.emplace_back(FieldValues{});
+    for (const char* target : {"gfx942", "gfx1100", "gfx1100-w64"}) {
+      all.emplace_back(FieldValues{{"target", target}});
+    }
+    return all;
+  }();
+  for (const Ground& ground : grounds) {
+    for (int number = 0; number < kCasesToFindAGround; ++number) {
+      if (fault_applies(*ground.generator.at(0, number).reduction, fault.name)) return &ground;
+    }
+  }
+  return nullptr;
+}
+
+Hunt hunt(const Fault& fault, const Ground& ground, std::uint64_t seed, int most_cases,
+          bool shrinks, Judge& judge) {
+  const auto failure = first_failure(
+      fault, most_cases, [&](int number) { return ground.generator.at(seed, number); }, judge);
+  if (!failure) return {};
+  Hunt result{.cases = failure->number + 1};
+  if (shrinks) {
+    result.shrunk = shrink(failure->failing, failure->finding, ground.space,
+                           [&](std::span<const Case> cases) { return verdicts_of(cases, judge); },
+                           {.batch = judge.batch_size()});
+  }
+  return result;
+}
+
+FieldValues sweep_options(const Reduction& reduction) {
+  FieldValues options = values_of(reduction);
+  for (const char* field : {"block", "shape", "axes", "strides", "segments"}) options.erase(field);
+  return options;
+}
+
+int least_failing_threads(const Fault& fault, const FieldValues& options, int limit, Judge& judge) {
+  const CaseSpace space = CaseSpace::of_lowering(pinned({}, options));
+  int shapes = 0;
+  while (shapes < kBlockShapes && block_shape(shapes).count() < limit) ++shapes;
+  const auto failure =
+      first_failure(fault, shapes, [&](int index) { return swept_case(space, 1, index); }, judge);
+  return failure ? static_cast<int>(block_shape(failure->number).count()) : limit;
+}
+
+}  // namespace redfuzz::fault_table

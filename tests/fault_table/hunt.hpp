@@ -1,0 +1,39 @@
+// One cold start against one planted fault: fuzz until it shows, then shrink it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "faults/faults.hpp"
+#include "generators/cases.hpp"
+#include "judge/judge.hpp"
+#include "shrink/shrink.hpp"
+
+namespace redfuzz::fault_table {
+
+// The cases of `redfuzz fuzz` for one choice of --target.
+struct Ground {
+  explicit Ground(const FieldValues& pins);
+
+  FieldValues pins;
+  CaseSpace space;
+  CaseGenerator generator;
+};
+
+// The first of the default targets and some AMD ones on which the fault has anything to edit.
+const Ground* ground_for(const Fault& fault);
+
+struct Hunt {
+  std::optional<int> cases;  // until the first finding, which counts
+  std::optional<Shrunk> shrunk;
+};
+
+Hunt hunt(const Fault& fault, const Ground& ground, std::uint64_t seed, int most_cases,
+          bool shrinks, Judge& judge);
+
+// What `sweep` is given to try other blocks for this reduction.
+FieldValues sweep_options(const Reduction& reduction);
+// The fewest threads with which `sweep` fails, if that is under `limit`; otherwise `limit`.
+int least_failing_threads(const Fault& fault, const FieldValues& options, int limit, Judge& judge);
+
+}  // namespace redfuzz::fault_table

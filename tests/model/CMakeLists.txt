@@ -1,0 +1,1 @@
+redfuzz_tests(model USES model)

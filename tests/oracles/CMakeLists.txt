@@ -1,0 +1,1 @@
+redfuzz_tests(oracles USES oracles generators)

@@ -1,0 +1,1 @@
+redfuzz_tests(shrink USES shrink)
