@@ -1,1 +1,2 @@
-redfuzz_library(campaign USES judge shrink report)
+find_package(spdlog REQUIRED)
+redfuzz_library(campaign USES judge shrink report LINKS spdlog::spdlog Threads::Threads)
