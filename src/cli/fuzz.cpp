@@ -1,0 +1,40 @@
+#include <random>
+
+#include "campaign/describe.hpp"
+#include "campaign/interrupt.hpp"
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "cli/reading.hpp"
+#include "cli/search.hpp"
+#include "generators/cases.hpp"
+
+namespace redfuzz {
+
+ExitCode run_fuzz(const Options& options) {
+  constexpr double kUsualSeconds = 60;
+  catch_interrupts();
+  auto [start, folder] =
+      start_search(options, {.seed = std::random_device()(), .seconds = kUsualSeconds});
+  const Settings settings = start.settings;
+  const CaseSpace space = space_of(settings.subject, settings.pins);
+  const CaseGenerator generator(space);
+  const Series series{
+      .count = kEndless,
+      .at =
+          [&](std::int64_t number) {
+            return for_subject(generator.at(settings.seed, number), settings);
+          },
+      .coverage_cell = [&](const Case& drawn) { return coverage_cell(space, *drawn.reduction); }};
+
+  Judges judges(judging_of(options, settings, Effort::Quick));
+  Campaign campaign(std::move(start), std::move(folder), judges, *series.at(0), jobs_of(options),
+                    announcer(options));
+  campaign.recall();
+  campaign.keep_progress();
+  campaign.run(series, {.narrow = [&](Evidence& evidence, std::int64_t /*number*/) {
+                 shrink_evidence(evidence, space, judges);
+               }});
+  return conclude(options, campaign.finish());
+}
+
+}  // namespace redfuzz

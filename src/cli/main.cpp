@@ -1,0 +1,30 @@
+#include <csignal>
+#include <exception>
+#include <new>
+
+#include "campaign/log.hpp"
+#include "cli/options.hpp"
+#include "gpu/devices.hpp"
+#include "model/error.hpp"
+
+int main(int argc, char** argv) try {
+  using namespace redfuzz;
+  if (const auto code = run_if_gpu_worker(argc, argv)) return *code;
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then an error like a full disk
+
+  const auto parsed = parse_arguments(argc, argv);
+  if (const auto* code = std::get_if<ExitCode>(&parsed)) return *code;
+  const auto& [run, options] = std::get<Invocation>(parsed);
+  if (options.quiet) set_verbosity(Verbosity::Quiet);
+  if (options.verbose) set_verbosity(Verbosity::Verbose);
+  return run(options);
+} catch (const redfuzz::UserError& error) {
+  redfuzz::log_error(error.what());
+  return redfuzz::BadUsage;
+} catch (const std::bad_alloc&) {
+  redfuzz::log_error("out of memory");
+  return redfuzz::NotChecked;
+} catch (const std::exception& error) {
+  redfuzz::log_error(error.what());
+  return redfuzz::NotChecked;
+}

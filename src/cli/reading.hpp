@@ -1,0 +1,36 @@
+// From the text of options to values. Each throws UserError, naming the option.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "campaign/stored_cases.hpp"
+#include "cli/options.hpp"
+
+namespace redfuzz {
+
+// Whether the subject is the built-in lowering, by either route.
+bool is_lowering(std::string_view subject);
+
+// "90", "500ms", "1h30m"
+double parse_seconds(std::string_view text);
+// I may be N, which means 0. So shards may be counted from 0 or from 1.
+Shard parse_shard(std::string_view text);
+
+int jobs_of(const Options& options);
+JudgeOptions judging_of(const Options& options, const Settings& settings, Effort effort);
+
+// `settings`, changed by the options that were given.
+Settings settings_of(const Options& options, Settings settings = {});
+
+// Gives the case what --subject and --fault say; then its subject has to build it again.
+void apply_subject(const Options& options, Case& changed);
+// Gives it what --seed and --input say.
+void apply_input(const Options& options, Case& changed);
+
+// From the file, changed by the flags, or from the flags alone. It has a path only if it is
+// exactly what that file holds.
+StoredCase one_case_of(const Options& options);
+
+}  // namespace redfuzz

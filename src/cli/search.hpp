@@ -1,0 +1,20 @@
+// What `fuzz` and `sweep` share: a run over numbered cases that can be sharded and resumed.
+#pragma once
+
+#include "campaign/campaign.hpp"
+#include "cli/options.hpp"
+
+namespace redfuzz {
+
+struct SearchStart {
+  Summary summary;
+  OutputFolder folder;
+};
+
+// The run to be resumed, or a new one with the settings `usual` changed by the options.
+SearchStart start_search(const Options& options, const Settings& usual);
+
+// Gives a generated case the run's subject and fault.
+Case for_subject(Case generated, const Settings& settings);
+
+}  // namespace redfuzz
