@@ -13,6 +13,13 @@ endif()
 
 option(REDFUZZ_TESTS "Build the tests and benchmarks" ON)
 option(REDFUZZ_UNITY "Compile each library as one unit, which makes a clean build faster" ON)
+set(REDFUZZ_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
+
+if(REDFUZZ_SANITIZE)
+  add_compile_options(-fsanitize=${REDFUZZ_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=${REDFUZZ_SANITIZE})
+  set(CMAKE_CXX_FLAGS_RELEASE -O1)
+endif()
 
 # The simulator predicts a GPU's bits, so the host compiler may not fuse a multiply and an add.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
@@ -30,6 +37,7 @@ foreach(folder
 endforeach()
 
 add_subdirectory(scripts/adapters)
+include(cmake/Packaging.cmake)
 
 if(REDFUZZ_TESTS)
   enable_testing()
