@@ -14,6 +14,7 @@ namespace redfuzz {
   X(kTreeFaults)               \
   X(kMapFaults)                \
   X(kMultFaults)               \
+  X(kWaveFaults)               \
   X(kBcastFaults)              \
   X(kMaskFaults)               \
   X(kWsyncFaults)              \
@@ -24,7 +25,8 @@ namespace redfuzz {
   X(kIdentFaults)              \
   X(kSpecialFaults)            \
   X(kOrderFaults)              \
-  X(kWidthFaults)
+  X(kWidthFaults)              \
+  X(kDppFaults)
 
 #define REDFUZZ_DECLARE_FAULTS(name) extern const std::initializer_list<Fault> name;
 #define REDFUZZ_LIST_FAULTS(name) name,

@@ -124,6 +124,14 @@ void fold_down(Site& site, const Stage& stage, const Lanes& lanes, const State& 
   });
 }
 
+void combine_with_partner(Site& site, const Stage& stage, const Team& team, Value distance,
+                          const State& value, const State& other) {
+  if (!stage.ascending) return site.op.combine(value, value, other);
+  const Value is_left = site.b.let("is_left", (team.member & distance) == 0);
+  site.b.when(is_left, [&] { site.op.combine(value, value, other); });
+  site.b.when(!is_left, [&] { site.op.combine(value, other, value); });
+}
+
 WarpSlots publish_by_warp(Site& site, const Stage& stage, const Team& team, Value writes,
                           const State& value) {
   Builder& b = site.b;

@@ -29,6 +29,10 @@ Lanes lanes_of(Site& site, const Stage& stage, const Team& team);
 // Leaves the total of the lanes in the first of them.
 void fold_down(Site& site, const Stage& stage, const Lanes& lanes, const State& value);
 
+// `other` is from a member whose number differs in the bit `distance`. Both end with their total.
+void combine_with_partner(Site& site, const Stage& stage, const Team& team, Value distance,
+                          const State& value, const State& other);
+
 // For a group that leaves its warp: a slot of the scratch for each warp that it touches.
 struct WarpSlots {
   Arrays arrays;

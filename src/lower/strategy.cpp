@@ -9,6 +9,8 @@ namespace redfuzz {
 // "auto" takes the first that applies.
 #define REDFUZZ_STRATEGIES(X) \
   X(kRedux)                   \
+  X(kDppWave)                 \
+  X(kDppCluster)              \
   X(kShuffleDown)             \
   X(kTwoStage)                \
   X(kSharedTree)              \

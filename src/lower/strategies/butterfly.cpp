@@ -15,16 +15,12 @@ Objection why_not_butterfly(const Reduction& reduction, const Binding& binding) 
 }
 
 void reduce_by_butterfly(Site& site, const Stage& stage, const Team& team, const State& value) {
-  Builder& b = site.b;
-  b.step("butterfly");
+  site.b.step("butterfly");
   const Lanes lanes = lanes_of(site, stage, team);
   for_each_distance(site, stage, team.size, [&](Value distance, bool /*last*/) {
     const State other =
         site.shuffle("other", ShuffleMode::Butterfly, value, distance * team.stride, lanes.mask);
-    if (!stage.ascending) return site.op.combine(value, value, other);
-    const Value is_left = b.let("is_left", (team.member & distance) == 0);
-    b.when(is_left, [&] { site.op.combine(value, value, other); });
-    b.when(!is_left, [&] { site.op.combine(value, other, value); });
+    combine_with_partner(site, stage, team, distance, value, other);
   });
 }
 
