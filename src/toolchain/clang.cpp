@@ -18,6 +18,7 @@ namespace {
 
 using Words = std::vector<std::string>;
 
+constexpr std::string_view kRuntimeHeader = "-includehip/hip_runtime.h";
 constexpr std::chrono::minutes kTimeLimit{5};
 
 // The release whose IR the reader parses.
@@ -54,7 +55,7 @@ Words hip_command(const Source& source, Target target) {
               "-O3",
               fmt::format("-DREDFUZZ_WAVE_SIZE={}", wave_width(target)),
               "-isystem" + *headers,
-              "-includehip/hip_runtime.h",
+              std::string(kRuntimeHeader),
               "-iquote" + folder_of(source)};
   for (const std::string& option : source.options) words.push_back(checked_option(source, option));
   return words;
@@ -75,6 +76,14 @@ std::string compile(Words words, Target target, const Source& source, std::strin
                              "-o", "-", "-"});
   Completed done = run_to_completion({words}, text, kTimeLimit);
   if (done.exit.succeeded()) return std::move(done.output);
+  // A file written for clang alone brings its own threadIdx, __syncthreads and the like.
+  const auto header = std::find(words.begin(), words.end(), kRuntimeHeader);
+  if (header != words.end() && text.find("hip/hip_runtime.h") == std::string_view::npos) {
+    *header = "-includehip/detail/attributes.h";
+    Completed bare = run_to_completion({words}, text, kTimeLimit);
+    if (bare.exit.succeeded()) return std::move(bare.output);
+    if (bare.errors.size() < done.errors.size()) done = std::move(bare);
+  }
   const auto mentions = [&](const char* phrase) {
     return done.errors.find(phrase) != std::string::npos;
   };

@@ -1,4 +1,4 @@
-// The amdgcn intrinsics for coordinates, barriers and buffers.
+// The amdgcn intrinsics for coordinates, barriers, dot products and buffers.
 #include <algorithm>
 #include <array>
 
@@ -11,8 +11,9 @@ namespace {
 Special along(Special x, int axis) { return static_cast<Special>(static_cast<int>(x) + axis); }
 
 bool only_schedules(std::string_view name) {
-  constexpr std::array kPrefixes{"s.wait", "s.sleep",  "s.nop",      "s.setprio",
-                                 "sched.", "iglp.opt", "s.prefetch", "s.ttracedata"};
+  constexpr std::array kPrefixes{"s.wait",         "s.sleep",  "s.nop",      "s.setprio",
+                                 "sched.",         "iglp.opt", "s.prefetch", "s.ttracedata",
+                                 "buffer.wbinvl1", "s.dcache."};
   return std::any_of(kPrefixes.begin(), kPrefixes.end(),
                      [&](const char* prefix) { return name.starts_with(prefix); });
 }
@@ -20,6 +21,13 @@ bool only_schedules(std::string_view name) {
 bool is_call_of(LLVMValueRef instruction, std::string_view symbol) {
   return LLVMIsACallInst(instruction) != nullptr &&
          name_of_value(LLVMGetCalledValue(instruction)) == symbol;
+}
+
+bool is_pure_call(LLVMValueRef call) {
+  const std::string_view name = base_name(name_of_value(LLVMGetCalledValue(call)));
+  constexpr std::string_view kPrefix = "llvm.amdgcn.";
+  return find_element_function(name) != nullptr ||
+         (name.starts_with(kPrefix) && only_schedules(name.substr(kPrefix.size())));
 }
 
 bool is_block_barrier(LLVMValueRef call) {
@@ -31,10 +39,20 @@ bool is_waited_for_at_once(LLVMValueRef signal) {
   for (auto* at = LLVMGetNextInstruction(signal); at != nullptr; at = LLVMGetNextInstruction(at)) {
     if (is_call_of(at, "llvm.amdgcn.s.barrier.wait")) return true;
     const LLVMOpcode opcode = LLVMGetInstructionOpcode(at);
-    if (opcode == LLVMLoad || opcode == LLVMStore || opcode == LLVMCall ||
+    if (opcode == LLVMLoad || opcode == LLVMStore || (opcode == LLVMCall && !is_pure_call(at)) ||
         opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg) {
       break;
     }
+  }
+  return false;
+}
+
+bool predates_code_object_5(const Module& module) {
+  for (const std::string_view key : {"amdhsa_code_object_version", "amdgpu_code_object_version"}) {
+    auto* flag = LLVMGetModuleFlag(module.get(), key.data(), key.size());
+    const int version =
+        flag == nullptr ? 0 : integer_in(LLVMMetadataAsValue(module.context(), flag));
+    if (version != 0) return version < 500;
   }
   return false;
 }
@@ -72,6 +90,7 @@ std::optional<Value> Translator::amdgcn_call(LLVMValueRef call, std::string_view
   if (name.starts_with("workgroup.id.")) {
     return Value{out_.special(along(Special::BlockX, name.back() - 'x'))};
   }
+  if (name == "addrspacecast.nonnull") return cast_space(call);
   if (name == "wave.id") return Value{out_.special(Special::Warp)};
   if (name == "wavefrontsize") return Value{constant(wave_width(target_))};
   if (name == "dispatch.ptr") return Value{launch_record(true)};
@@ -83,6 +102,7 @@ std::optional<Value> Translator::amdgcn_call(LLVMValueRef call, std::string_view
     return Value{out_.give_result(instruction, Type::Pred)};
   }
   if (auto result = synchronise(call, name)) return result;
+  if (auto result = dot_product(call, name)) return result;
   if (auto result = buffer_call(call, name)) return result;
   if (auto result = mask_call(call, name)) return result;
   return lane_call(call, name);
@@ -103,7 +123,34 @@ std::optional<Value> Translator::synchronise(LLVMValueRef call, std::string_view
   return Value{};
 }
 
-// The launch's sizes, in the layout of an HSA dispatch packet or of code object 5's hidden
+// fdot2, sdot4 and the like: (a, b, c, clamp) gives c plus the products of the parts of a and b.
+std::optional<Value> Translator::dot_product(LLVMValueRef call, std::string_view name) {
+  if (name.size() != 5 || name.substr(1, 3) != "dot") return std::nullopt;
+  if (operand(call, 3)[0].value != 0) unsupported("clamped dot product");
+  const bool is_signed = name[0] == 's';
+  const int count = name[4] - '0';
+  const std::vector<Scalar> parts(count, Scalar::integer(32 / count));
+  const auto widened = [&](int argument) {
+    Value value =
+        out_.repack(parts, scalars_of(LLVMGetOperand(call, argument)), operand(call, argument));
+    for (Operand& part : value) {
+      part = name[0] == 'f' ? out_.convert(Type::F32, Type::F16, part)
+                            : out_.resize(Scalar::of(Type::U32), parts[0], part, is_signed);
+    }
+    return value;
+  };
+  const Value a = widened(0);
+  const Value b = widened(1);
+  const Type type = element_of(call).type;
+  const std::uint8_t flags = is_float(type) ? Inexact : 0;
+  Operand sum = operand(call, 2)[0];
+  for (int i = 0; i < count; ++i) {
+    sum = out_.compute({.opcode = Opcode::MulAdd, .type = type, .flags = flags}, a[i], b[i], sum);
+  }
+  return Value{sum};
+}
+
+// The launch's sizes, in the layout of an HSA dispatch packet or of the kernel's hidden
 // arguments. Each thread gets its own copy, in which the fields left out are undefined.
 Operand Translator::launch_record(bool is_packet) {
   const Operand record = add_variable({.name = is_packet ? "dispatch packet" : "hidden arguments",
@@ -113,6 +160,11 @@ Operand Translator::launch_record(bool is_packet) {
   const auto put = [&](Type type, int offset, Operand value) {
     emit_access({Opcode::Store, type}, {Space::Local, record}, offset, {value}, nullptr);
   };
+  if (!is_packet && predates_code_object_5(module_)) {
+    for (int axis = 0; axis < 3; ++axis)
+      put(Type::U64, 8 * axis, constant(0));  // the global offset
+    return out_.to_generic(Space::Local, record);
+  }
   for (int axis = 0; axis < 3; ++axis) {
     const Operand threads = out_.special(along(Special::BlockDimX, axis));
     const Operand blocks = out_.special(along(Special::GridDimX, axis));

@@ -1,4 +1,4 @@
-// Calls that inlining leaves: generic intrinsics, library functions and inline assembly.
+// Calls that inlining leaves: generic intrinsics and library functions.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -13,9 +13,11 @@ namespace {
 constexpr std::int64_t kMostUnrolledBytes = 512;
 
 bool is_hint(std::string_view name) {
-  constexpr std::array kPrefixes{"llvm.assume",   "llvm.lifetime.",  "llvm.invariant.",
-                                 "llvm.dbg.",     "llvm.sideeffect", "llvm.donothing",
-                                 "llvm.prefetch", "llvm.fake.use",   "llvm.experimental.noalias."};
+  constexpr std::array kPrefixes{
+      "llvm.assume",      "llvm.lifetime.",  "llvm.invariant.",
+      "llvm.dbg.",        "llvm.sideeffect", "llvm.donothing",
+      "llvm.prefetch",    "llvm.fake.use",   "llvm.experimental.noalias.",
+      "llvm.stackrestore"};
   return std::any_of(kPrefixes.begin(), kPrefixes.end(),
                      [&](const char* prefix) { return name.starts_with(prefix); });
 }
@@ -24,19 +26,6 @@ std::int64_t argument_alignment(LLVMValueRef call, int index) {
   auto* attribute =
       LLVMGetCallSiteEnumAttribute(call, index + 1, LLVMGetEnumAttributeKindForName("align", 5));
   return attribute == nullptr ? 1 : static_cast<std::int64_t>(LLVMGetEnumAttributeValue(attribute));
-}
-
-// The first word of each statement.
-std::vector<std::string_view> mnemonics_of(std::string_view text) {
-  std::vector<std::string_view> words;
-  while (!text.empty()) {
-    std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    line = line.substr(0, line.find(';'));
-    line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
-    if (!line.empty()) words.push_back(line.substr(0, line.find_first_of(" \t")));
-  }
-  return words;
 }
 
 }  // namespace
@@ -61,8 +50,15 @@ Value Translator::call(LLVMValueRef instruction) {
     if (const auto rest = after("llvm.vector.reduce."); !rest.empty()) {
       return reduce_vector(instruction, rest);
     }
-    if (const auto rest = after("llvm.masked."); !rest.empty())
+    if (const auto rest = after("llvm.masked."); !rest.empty()) {
       return masked_access(instruction, rest);
+    }
+    if (auto result = vector_call(instruction, name)) return *result;
+    if (name == "llvm.is.constant" || name == "llvm.stacksave") return zeros_like(instruction);
+    if (name.starts_with("llvm.fpto") && name.ends_with("i.sat") &&
+        element_of(instruction).fills_register()) {  // the flat program's conversions saturate
+      return cast(instruction, name[9] == 's' ? LLVMFPToSI : LLVMFPToUI);
+    }
     if (name.ends_with(".with.overflow")) return with_overflow(instruction, name.substr(5, 4));
     if (const auto rest = after("llvm.mem").substr(0, after("llvm.mem").find(".inline"));
         rest == "cpy" || rest == "move" || rest == "set") {
@@ -89,30 +85,6 @@ Value Translator::call(LLVMValueRef instruction) {
       fmt::format("call of {}{}", symbol, is_defined ? ", which is recursive or too large" : ""));
 }
 
-// Compilers use assembly for barriers and waits, and empty assembly to hide a value from LLVM.
-Value Translator::inline_assembly(LLVMValueRef call) {
-  auto* assembly = LLVMGetCalledValue(call);
-  std::size_t length = 0;
-  const char* text = LLVMGetInlineAsmAsmString(assembly, &length);
-  const auto mnemonics = mnemonics_of({text, length});
-  text = LLVMGetInlineAsmConstraintString(assembly, &length);
-  const std::string_view constraints(text, length);
-  for (const std::string_view word : mnemonics) {
-    if (word == "s_barrier" || word == "s_barrier_wait") {
-      out_.emit({Opcode::Barrier}, {constant(0)});
-    } else if (!word.starts_with("s_wait") && word != "s_nop" && word != "s_sleep" &&
-               (word != "s_barrier_signal" || mnemonics.back() != "s_barrier_wait")) {
-      unsupported(fmt::format("inline assembly {}", word));
-    }
-  }
-  if (constraints.find("~{memory}") != std::string_view::npos) out_.emit({Opcode::WarpBarrier});
-  if (scalars_of(call).empty()) return {};
-  if (constraints.find(",0") != constraints.find(',') || LLVMGetNumArgOperands(call) == 0) {
-    unsupported("inline assembly with results");
-  }
-  return operand(call, 0);
-}
-
 std::optional<Value> Translator::element_call(LLVMValueRef call, std::string_view name) {
   const ElementFunction function = find_element_function(name);
   if (function == nullptr) return std::nullopt;
@@ -121,7 +93,6 @@ std::optional<Value> Translator::element_call(LLVMValueRef call, std::string_vie
   if (count == 0 || (!is_checked && !is_float(element_of(LLVMGetOperand(call, 0)).type))) {
     return std::nullopt;
   }
-  if (!is_checked && name.starts_with("llvm.")) return std::nullopt;
   std::vector<Value> arguments;
   for (unsigned i = 0; i < count; ++i) {
     element_of(LLVMGetOperand(call, i));
@@ -150,6 +121,38 @@ Value Translator::reduce_vector(LLVMValueRef call, std::string_view name) {
     }
   }
   return {result};
+}
+
+std::optional<Value> Translator::vector_call(LLVMValueRef call, std::string_view name) {
+  if (name == "llvm.stepvector") {
+    Value steps = zeros_like(call);
+    for (Bits i = 0; Operand& step : steps) step.value = i++ & low_bits(element_of(call).bits);
+    return steps;
+  }
+  if (!name.starts_with("llvm.vector.")) return std::nullopt;
+  name.remove_prefix(12);
+  Value first = operand(call, 0);
+  if (name == "reverse") return Value(first.rbegin(), first.rend());
+  if (name == "extract") {
+    const auto start = first.begin() + static_cast<std::ptrdiff_t>(operand(call, 1)[0].value);
+    return Value(start, start + std::ssize(scalars_of(call)));
+  }
+  if (name == "insert") {
+    const Value part = operand(call, 1);
+    std::copy(part.begin(), part.end(), &first[operand(call, 2)[0].value]);
+    return first;
+  }
+  Value result;
+  if (name == "deinterleave2") {
+    for (const std::size_t start : {0, 1}) {
+      for (std::size_t i = start; i < first.size(); i += 2) result.push_back(first[i]);
+    }
+    return result;
+  }
+  if (name != "interleave2") return std::nullopt;
+  const Value second = operand(call, 1);
+  for (std::size_t i = 0; i < first.size(); ++i) result.insert(result.end(), {first[i], second[i]});
+  return result;
 }
 
 // Loads take (pointer, mask, other) and stores (value, pointer, mask).

@@ -63,6 +63,14 @@ Operand logarithm_of_one_plus(Writer& out, const Value& x) {
   return out.select(kDouble, out.compare(Relation::Eq, kDouble, kept, x[0]), plain, near);
 }
 
+Operand exponential_less_one(Writer& out, const Value& x) {
+  // 2t / (1 - t) with t = tanh(x / 2) keeps the digits that e^x - 1 would cancel.
+  const Operand t = inexact(out, Tanh, inexact(out, Mul, x[0], real(0.5)));
+  const Operand near = inexact(out, Div, inexact(out, Add, t, t), inexact(out, Sub, real(1), t));
+  const Operand far = inexact(out, Sub, exponential(out, x), real(1));
+  return out.select(kDouble, out.compare(Relation::Lt, kDouble, x[0], real(1)), near, far);
+}
+
 Operand truncated(Writer& out, Operand value) {
   return rounded<Rounding::Zero>(out, Scalar::of(kDouble), {value});
 }
@@ -91,6 +99,10 @@ Operand power(Writer& out, const Value& x) {
   result = out.select(kDouble, is_whole(out.apply(Mul, kDouble, x[1], real(0.5))), size, result);
   result = out.select(kDouble, out.compare(Relation::Eq, kDouble, x[0], real(1)), real(1), result);
   return out.select(kDouble, out.compare(Relation::Eq, kDouble, x[1], real(0)), real(1), result);
+}
+
+Operand integer_power(Writer& out, const Value& x) {
+  return power(out, {x[0], out.convert(kDouble, Type::I32, x.at(1))});
 }
 
 // In three steps, since one power of two cannot span the range from the least to the greatest.
@@ -220,8 +232,12 @@ ElementFunction find_float_function(std::string_view name) {
       {"log10", in_double<decimal_logarithm>},
       {"log1p", in_double<logarithm_of_one_plus>},
       {"pow", in_double<power, 2>},
+      {"powi", in_double<integer_power>},
+      {"pown", in_double<integer_power>},
+      {"expm1", in_double<exponential_less_one>},
       {"fmod", in_double<float_remainder, 2>},
       {"ldexp", in_double<scaled_by_twos>},
+      {"amdgcn.ldexp", in_double<scaled_by_twos>},
       {"amdgcn.frexp.mant", fraction_of},
       {"amdgcn.frexp.exp", exponent_of},
       {"copysign", copy_sign},

@@ -73,6 +73,24 @@ Operand subtract_saturated(Writer& out, Scalar scalar, const Value& x) {
   return binary<Sub, false>(out, scalar, {binary<Max, false>(out, scalar, x), x[1]});
 }
 
+// b is first clamped to what leaves the result in range.
+template <Opcode Code>
+Operand signed_saturated(Writer& out, Scalar scalar, const Value& x) {
+  const Type type = scalar.arithmetic(true);
+  const Operand most = Operand::immediate(low_bits(scalar.bits - 1));
+  const Operand least = Operand::immediate(~most.value & mask_of(type));
+  const Operand a = out.widen(scalar, x[0], true);
+  const Operand pivot = constant(Code == Add ? 0 : -1, type);
+  const Operand low_part = out.apply(Min, type, a, pivot);
+  const Operand high_part = out.apply(Max, type, a, pivot);
+  const Operand low =
+      Code == Add ? out.apply(Sub, type, least, low_part) : out.apply(Sub, type, high_part, most);
+  const Operand high =
+      Code == Add ? out.apply(Sub, type, most, high_part) : out.apply(Sub, type, low_part, least);
+  const Operand raised = out.apply(Max, type, out.widen(scalar, x[1], true), low);
+  return out.narrow(scalar, out.apply(Code, type, a, out.apply(Min, type, raised, high)));
+}
+
 template <bool Signed>
 Operand multiply_24(Writer& out, Scalar /*scalar*/, const Value& x) {
   const auto low = [&](Operand value) {
@@ -150,6 +168,8 @@ ElementFunction find_integer_function(std::string_view name) {
       {"fshr", funnel<false>},
       {"uadd.sat", add_saturated},
       {"usub.sat", subtract_saturated},
+      {"sadd.sat", signed_saturated<Add>},
+      {"ssub.sat", signed_saturated<Sub>},
       {"expect", first},
       {"expect.with.probability", first},
       {"launder.invariant.group", first},

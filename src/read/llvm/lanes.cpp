@@ -80,6 +80,11 @@ std::optional<Value> Translator::lane_call(LLVMValueRef call, std::string_view n
   if (name == "ds.bpermute") {
     return move_lanes({Opcode::BackwardPermute}, given(1), nullptr, {word(0)});
   }
+  const bool reaches_only_its_half = target_ == Target::Gfx1030W64 || target_ == Target::Gfx1100W64;
+  if (name == "wave.shuffle" && !reaches_only_its_half) {
+    const Operand address = out_.apply(Opcode::Mul, Type::U32, word(1), constant(4));
+    return move_lanes({Opcode::BackwardPermute}, given(0), nullptr, {address});
+  }
   if (name == "ds.permute") {
     const Operand address = word(0);
     return Value{permute_forward(address, word(1))};

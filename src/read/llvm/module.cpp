@@ -170,6 +170,14 @@ std::string_view name_of_value(LLVMValueRef value) {
   return {name, length};
 }
 
+int integer_in(LLVMValueRef metadata) {
+  if (LLVMIsAMDNode(metadata) == nullptr || LLVMGetMDNodeNumOperands(metadata) != 1) return 0;
+  LLVMValueRef number = nullptr;
+  LLVMGetMDNodeOperands(metadata, &number);
+  if (LLVMIsAConstantInt(number) == nullptr) return 0;
+  return static_cast<int>(LLVMConstIntGetZExtValue(number));
+}
+
 std::string take_message(char* message) {
   std::string text(stripped(message == nullptr ? "" : message));
   LLVMDisposeMessage(message);
@@ -255,12 +263,7 @@ void Module::tag_lines(std::string_view text) {
 }
 
 int Module::line_of(LLVMValueRef instruction) const {
-  auto* node = LLVMGetMetadata(instruction, line_kind_);
-  if (node == nullptr || LLVMGetMDNodeNumOperands(node) != 1) return 0;
-  LLVMValueRef number = nullptr;
-  LLVMGetMDNodeOperands(node, &number);
-  return LLVMIsAConstantInt(number) == nullptr ? 0
-                                               : static_cast<int>(LLVMConstIntGetZExtValue(number));
+  return integer_in(LLVMGetMetadata(instruction, line_kind_));
 }
 
 // Nothing here optimises: the code that is checked stays the code that was given.

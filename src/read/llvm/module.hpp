@@ -36,6 +36,8 @@ class Module {
 };
 
 std::string_view name_of_value(LLVMValueRef value);
+// Of metadata that is, or holds nothing but, an integer. Otherwise 0.
+int integer_in(LLVMValueRef metadata);
 // Frees the message, and gives its text without the blanks around it.
 std::string take_message(char* message);
 std::vector<LLVMBasicBlockRef> blocks_of(LLVMValueRef function);

@@ -4,6 +4,7 @@
 #include <llvm-c/DebugInfo.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "model/error.hpp"
 #include "read/llvm/flow.hpp"
@@ -20,6 +21,17 @@ std::string_view string_attribute(LLVMValueRef function, std::string_view key) {
   unsigned length = 0;
   const char* text = LLVMGetStringAttributeValue(attribute, &length);
   return {text, length};
+}
+
+// What __launch_bounds__ says. MLIR writes a default bound into IR that names no processor yet, and
+// there it tells nothing of the launch.
+int most_threads_of(LLVMValueRef kernel) {
+  const std::string_view range = string_attribute(kernel, "amdgpu-flat-work-group-size");
+  int most = kMaxBlockThreads;
+  if (!string_attribute(kernel, "target-cpu").empty()) {
+    std::from_chars(range.data() + (range.find(',') + 1), range.data() + range.size(), most);
+  }
+  return most;
 }
 
 std::string_view file_of(LLVMMetadataRef place) {
@@ -76,6 +88,7 @@ Program Translator::translate(const std::string& symbol) && {
   auto* kernel = LLVMGetNamedFunctionWithLength(module_.get(), symbol.data(), symbol.size());
   out_.program.name = symbol;
   check_wave_size(kernel);
+  out_.program.most_threads = most_threads_of(kernel);
   locate(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(kernel)));
   current_ = nullptr;
   read_parameters(kernel);

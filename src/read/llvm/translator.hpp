@@ -102,16 +102,20 @@ class Translator {
 
   // calls.cpp: generic intrinsics and library functions.
   Value call(LLVMValueRef instruction);
-  Value inline_assembly(LLVMValueRef call);
+  std::optional<Value> vector_call(LLVMValueRef call, std::string_view name);
   std::optional<Value> element_call(LLVMValueRef call, std::string_view name);
   Value reduce_vector(LLVMValueRef call, std::string_view name);
   Value masked_access(LLVMValueRef call, std::string_view name);
   void fill_or_copy(LLVMValueRef call, std::string_view name);
   std::optional<Value> kernel_library_call(LLVMValueRef call, std::string_view name);
 
+  // assembly.cpp
+  Value inline_assembly(LLVMValueRef call);
+
   // amdgcn.cpp: `name` follows "llvm.amdgcn.".
   std::optional<Value> amdgcn_call(LLVMValueRef call, std::string_view name);
   std::optional<Value> synchronise(LLVMValueRef call, std::string_view name);
+  std::optional<Value> dot_product(LLVMValueRef call, std::string_view name);
   Operand launch_record(bool is_packet);
   std::optional<Value> buffer_call(LLVMValueRef call, std::string_view name);
 

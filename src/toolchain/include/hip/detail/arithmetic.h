@@ -26,6 +26,8 @@ REDFUZZ_INLINE unsigned long long __brevll(unsigned long long x) {
   return __builtin_bitreverse64(x);
 }
 REDFUZZ_INLINE unsigned __umulhi(unsigned a, unsigned b) { return (unsigned long long)a * b >> 32; }
+REDFUZZ_INLINE int __mul24(int a, int b) { return unsigned(a << 8 >> 8) * unsigned(b << 8 >> 8); }
+REDFUZZ_INLINE unsigned __umul24(unsigned a, unsigned b) { return (a & 0xFFFFFF) * (b & 0xFFFFFF); }
 REDFUZZ_INLINE int __mulhi(int a, int b) { return (long long)a * b >> 32; }
 
 #define REDFUZZ_UNARY(name)                                              \
@@ -122,6 +124,35 @@ REDFUZZ_INLINE float tanhf(float x) {
 }
 REDFUZZ_INLINE float log1pf(float x) { return fabsf(x) < 0x1p-25f ? x : float(log(1.0 + x)); }
 
+REDFUZZ_INLINE double exp2(double x) {
+  const double whole = fabs(x) < 2000 ? rint(x) : 0;
+  return __builtin_ldexp(exp((x - whole) * 0x1.62e42fefa39efp-1), int(whole));
+}
+REDFUZZ_INLINE double log2(double x) { return log(x) * 0x1.71547652b82fep0; }
+REDFUZZ_INLINE double log1p(double x) {
+  const double kept = (1 + x) - 1;
+  return kept == 0 ? x : kept == x ? log(1 + x) : log(1 + x) * (x / kept);
+}
+REDFUZZ_INLINE double pow(double x, double power) {
+  const double size = power == 2 ? x * x : exp(power * log(fabs(x)));
+  const double negative = trunc(power) != power ? __builtin_nan("") : fmod(power, 2.0) ? -size : size;
+  return power == 0 || x == 1 ? 1 : x < 0 ? negative : size;
+}
+REDFUZZ_INLINE float pow(float x, float power) { return powf(x, power); }
+REDFUZZ_INLINE float pow(float x, int power) { return powf(x, power); }
+REDFUZZ_INLINE float tanh(float x) { return tanhf(x); }
+REDFUZZ_INLINE float expm1f(float x) { return fabsf(x) < 0x1p-25f ? x : float(exp(double(x)) - 1); }
+REDFUZZ_INLINE float hypotf(float a, float b) { return sqrt(double(a) * a + double(b) * b); }
+REDFUZZ_INLINE float ldexpf(float x, int twos) { return __builtin_ldexpf(x, twos); }
+REDFUZZ_INLINE double ldexp(double x, int twos) { return __builtin_ldexp(x, twos); }
+REDFUZZ_INLINE float __powf(float x, float power) { return powf(x, power); }
+REDFUZZ_INLINE float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
+REDFUZZ_INLINE int __float2int_rn(float x) { return rintf(x); }
+REDFUZZ_INLINE int __float2int_rz(float x) { return x; }
+REDFUZZ_INLINE float __int2float_rn(int x) { return x; }
+REDFUZZ_INLINE float __uint2float_rn(unsigned x) { return x; }
+REDFUZZ_INLINE float __double2float_rn(double x) { return x; }
+
 REDFUZZ_INLINE int abs(int x) { return __builtin_abs(x); }
 REDFUZZ_INLINE long abs(long x) { return __builtin_labs(x); }
 REDFUZZ_INLINE long long abs(long long x) { return __builtin_llabs(x); }
@@ -130,7 +161,7 @@ REDFUZZ_INLINE double abs(double x) { return fabs(x); }
 
 #define REDFUZZ_EXTREME(name, op)                                         \
   template <class A, class B>                                             \
-  REDFUZZ_INLINE auto name(A a, B b) -> decltype(a + b) {                 \
+  constexpr auto name(A a, B b) -> decltype(a + b) {                      \
     using T = decltype(a + b);                                            \
     return T(a) op T(b) ? T(a) : T(b);                                    \
   }                                                                       \
@@ -144,4 +175,6 @@ REDFUZZ_EXTREME(max, >)
 #include <float.h>
 #include <limits.h>
 #define INFINITY (__builtin_inff ())
+#define HUGE_VALF (__builtin_huge_valf ())
+#define HUGE_VAL (__builtin_huge_val ())
 #define NAN (__builtin_nanf (""))

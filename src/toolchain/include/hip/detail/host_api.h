@@ -1,7 +1,13 @@
 // Declarations only: host code is parsed and never compiled.
 #pragma once
 
-enum hipError_t { hipSuccess };
+enum hipError_t { hipSuccess, hipErrorInvalidValue, hipErrorOutOfMemory, hipErrorNoDevice };
+enum hipDeviceAttribute_t {
+  hipDeviceAttributeWarpSize,
+  hipDeviceAttributeMultiprocessorCount,
+  hipDeviceAttributeMaxThreadsPerBlock,
+  hipDeviceAttributeMaxSharedMemoryPerBlock,
+};
 enum hipMemcpyKind {
   hipMemcpyHostToHost,
   hipMemcpyHostToDevice,
@@ -22,6 +28,7 @@ const char* hipGetErrorName(hipError_t);
 #define REDFUZZ_HOST_CALL(name) \
   template <class... Arguments> \
   hipError_t hip##name(Arguments...);
+REDFUZZ_HOST_CALL(DeviceGetAttribute)
 REDFUZZ_HOST_CALL(DeviceReset)
 REDFUZZ_HOST_CALL(DeviceSynchronize)
 REDFUZZ_HOST_CALL(EventCreate)
@@ -40,6 +47,8 @@ REDFUZZ_HOST_CALL(Malloc)
 REDFUZZ_HOST_CALL(MallocManaged)
 REDFUZZ_HOST_CALL(Memcpy)
 REDFUZZ_HOST_CALL(MemcpyAsync)
+REDFUZZ_HOST_CALL(MemcpyFromSymbol)
+REDFUZZ_HOST_CALL(MemcpyToSymbol)
 REDFUZZ_HOST_CALL(Memset)
 REDFUZZ_HOST_CALL(MemsetAsync)
 REDFUZZ_HOST_CALL(PeekAtLastError)
@@ -51,6 +60,7 @@ REDFUZZ_HOST_CALL(StreamSynchronize)
 // clang turns <<<>>> into a call of one of these.
 extern "C" hipError_t hipConfigureCall(dim3, dim3, size_t = 0, hipStream_t = 0);
 extern "C" hipError_t __hipPushCallConfiguration(dim3, dim3, size_t = 0, hipStream_t = 0);
+#define HIP_SYMBOL(name) &name
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
 #define hipLaunchKernelGGL(kernel, grid, block, shared, stream, ...) \
   (kernel)<<<grid, block, shared, stream>>>(__VA_ARGS__)

@@ -35,6 +35,8 @@ REDFUZZ_INLINE void __syncthreads() {
 REDFUZZ_ATOMICS(, __HIP_MEMORY_SCOPE_AGENT)
 REDFUZZ_ATOMICS(_block, __HIP_MEMORY_SCOPE_WORKGROUP)
 REDFUZZ_ATOMICS(_system, __HIP_MEMORY_SCOPE_SYSTEM)
+REDFUZZ_ATOMIC(safeAtomicAdd, __hip_atomic_fetch_add, __HIP_MEMORY_SCOPE_AGENT)
+REDFUZZ_ATOMIC(atomicAddNoRet, __hip_atomic_fetch_add, __HIP_MEMORY_SCOPE_AGENT)
 REDFUZZ_ATOMIC(unsafeAtomicAdd, __hip_atomic_fetch_add, __HIP_MEMORY_SCOPE_AGENT)
 
 REDFUZZ_INLINE unsigned atomicInc(unsigned* address, unsigned limit) {

@@ -8,6 +8,9 @@ REDFUZZ_INLINE unsigned __lane_id() {
   return __builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0));
 }
 
+REDFUZZ_INLINE unsigned long long __lanemask_lt() { return (1ull << __lane_id()) - 1; }
+REDFUZZ_INLINE unsigned long long __lanemask_gt() { return ~1ull << __lane_id(); }
+
 REDFUZZ_INLINE unsigned long long __ballot(int predicate) {
   return __builtin_amdgcn_ballot_w64(predicate != 0);
 }
@@ -95,3 +98,23 @@ template <class Mask>
 REDFUZZ_INLINE int __all_sync(Mask mask, int predicate) {
   return __ballot_sync(mask, !predicate) == 0;
 }
+
+// Each lane folds the values of its mask's lanes, lowest first.
+#define REDFUZZ_WAVE_REDUCTION(name, combined)                                   \
+  template <class Mask, class T>                                                 \
+  REDFUZZ_INLINE T __reduce_##name##_sync(Mask mask, T value) {                  \
+    const unsigned long long members = redfuzz_checked_mask(mask);               \
+    const int first = __builtin_ctzll(members);                                  \
+    T a = redfuzz_from_lane(value, first);                                       \
+    _Pragma("nounroll") for (int lane = 1; lane < warpSize; ++lane) {            \
+      const T b = redfuzz_from_lane(value, lane);                                \
+      if (lane != first && (members >> lane & 1)) a = combined;                  \
+    }                                                                            \
+    return a;                                                                    \
+  }
+REDFUZZ_WAVE_REDUCTION(add, a + b)
+REDFUZZ_WAVE_REDUCTION(min, b < a ? b : a)
+REDFUZZ_WAVE_REDUCTION(max, a < b ? b : a)
+REDFUZZ_WAVE_REDUCTION(and, a & b)
+REDFUZZ_WAVE_REDUCTION(or, a | b)
+REDFUZZ_WAVE_REDUCTION(xor, a ^ b)
