@@ -68,14 +68,19 @@ def program_of(case: Json) -> str:
         f"  %next = arith.{operation(case)} %x, %best : {value}",
     ]
     if indexed:
-        order = ("o" if real else case["type"][0].replace("i", "s")) + ("gt" if case["op"] == "argmax" else "lt")
+        order = ("o" if real else case["type"][0].replace("i", "s")) + (
+            "gt" if case["op"] == "argmax" else "lt"
+        )
         lines += [
             f"  %index = linalg.index {case['axes'][0]} : index",
             "  %here = arith.index_cast %index : index to i32",
             f"  %better = arith.cmp{'f' if real else 'i'} {order}, %x, %best : {value}",
             "  %where = arith.select %better, %here, %at : i32",
         ]
-    lines += [f"  linalg.yield %next{', %where' * indexed} : {value}{', i32' * indexed}", f"}} -> ({types})"]
+    lines += [
+        f"  linalg.yield %next{', %where' * indexed} : {value}{', i32' * indexed}",
+        f"}} -> ({types})",
+    ]
 
     element, result = starts[-1][0], f"%r#{len(starts) - 1}"
     out = tensor(every if case["result"] == "all" else kept, element)
@@ -109,7 +114,10 @@ def launch_in(module: str) -> Json:
 def build(case: Json) -> Json:
     amd = case["architecture"].startswith("gfx")
     device, backend = ("hip", "rocm") if amd else ("cuda", "cuda")
-    flags = [f"--iree-hal-target-device={device}", f"--iree-{backend}-target={case['architecture']}"]
+    flags = [
+        f"--iree-hal-target-device={device}",
+        f"--iree-{backend}-target={case['architecture']}",
+    ]
     text = f"// iree-compile repro.mlir {' '.join(flags)}\n{program_of(case)}"
     flags += ["--compile-to=hal", "--mlir-disable-threading"]
     flags += ["--dump-compilation-phases-to=.", "--iree-hal-dump-executable-files-to=."]

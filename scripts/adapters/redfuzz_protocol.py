@@ -37,7 +37,7 @@ def serve(declaration: Json, build: Callable[[Json], Json]) -> None:
             reply = {"declined": str(reason)}
         except Crashed as crash:
             reply = {"crash": str(crash), "program": crash.program}
-        except Exception:
+        except Exception:  # noqa: BLE001 - redfuzz shows it, and counts the case as unchecked
             reply = {"error": traceback.format_exc()}
         print(json.dumps(reply), file=replies)
 
@@ -47,7 +47,7 @@ def run_program(text: str) -> Any:
     linecache.cache["repro.py"] = (len(text), None, text.splitlines(True), "repro.py")
     module = sys.modules["repro"] = types.ModuleType("repro")
     module.__file__ = "repro.py"
-    exec(compile(text, "repro.py", "exec"), vars(module))
+    exec(compile(text, "repro.py", "exec"), vars(module))  # noqa: S102 - our own text
     return module
 
 

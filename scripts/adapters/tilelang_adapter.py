@@ -1,16 +1,18 @@
 """TileLang's reductions and scans of one tile."""
 
 import math
+import tempfile
 
 import tilelang
-from redfuzz_protocol import Declined, Json, literal, numpy_type, run_program, serve
+from redfuzz_protocol import Crashed, Declined, Json, literal, numpy_type, run_program, serve
+from tilelang.contrib import nvrtc
 
 DECLARATION = {
     "version": "TileLang " + tilelang.__version__,
     "supports": {
         "op": ["sum", "max", "min", "and", "or", "xor"],
         "scan": ["none", "inclusive"],
-        "type": "any",
+        **dict.fromkeys(["type", "accumulator", "initial"], "any"),
         "block": [1],
         "rank": [2, 3],
         "axes": [0, 1, 2],
@@ -22,10 +24,12 @@ DECLARATION = {
         "padded": [True, False],
         "scope": ["fragment", "shared"],
         "rounds": [1, 2, 3],
+        "batch": [1, 2],
     },
     "excludes": [
         {"scan": ["inclusive"], "op": ["min", "and", "or", "xor"]},
         {"scan": ["inclusive"], "rank": [3]},
+        {"scan": ["inclusive"], "knob.batch": [2]},
     ],
 }
 
@@ -48,27 +52,37 @@ def program_of(case: Json, elementwise: bool) -> str:
         inside = " and ".join(f"{place(n)} < {shape[n]}" for n in axes)
         return head, inside, ", ".join(map(place, axes))
 
+    accumulator = numpy_type(case["accumulator"])
+    if case["scan"] != "none" or case["op"] != "sum":
+        dtype = accumulator  # a scan does not widen, and padding holds the accumulator's identity
     if case["scan"] == "none":
         name = "bit" * (case["op"] in ("and", "or", "xor")) + case["op"]
-        results, collective = kept, f"T.reduce_{name}(x, y, dim={axis})"
-    else:
+        clear = case["initial"] is None
+        results = kept
+        collective = f"T.reduce_{name}(x, y, dim={axis}, {clear=}, batch={knobs['batch']})"
+        if not clear:
+            start = f"T.{accumulator}({literal(case['accumulator'], case['initial'])})"
+            collective = f"T.fill(y, {start})\n            {collective}"
+    elif case["initial"] is None:
         results, collective = list(every), f"T.cum{case['op']}(x, y, dim={axis})"
+    else:
+        raise Declined("a scan takes no initial value")
     stored = every if elementwise else kept
     load, loaded_inside, loaded_at = loop(every)
     store, stored_inside, stored_at = loop(stored)
-    identity = literal(case["type"], case["outputs"][0]["identity"])
+    identity = literal(case["accumulator"], case["outputs"][0]["identity"])
     return f"""import tilelang
 import tilelang.language as T
 
 
 @T.prim_func
-def main(A: T.Tensor({shape}, "{dtype}"), B: T.Tensor({[shape[n] for n in stored]}, "{dtype}")):
+def main(A: T.Tensor({shape}, "{numpy_type(case["type"])}"), B: T.Tensor({[shape[n] for n in stored]}, "{accumulator}")):
     with T.Kernel(1, threads={knobs["threads"]}):
         x = T.alloc_{knobs["scope"]}({tile}, "{dtype}")
-        y = T.alloc_{knobs["scope"]}({[tile[n] for n in results]}, "{dtype}")
+        y = T.alloc_{knobs["scope"]}({[tile[n] for n in results]}, "{accumulator}")
         for turn in T.serial({math.ceil(shape[kept[0]] / tile[kept[0]])}):
             {load}
-                x[{local(every)}] = T.if_then_else({loaded_inside}, A[{loaded_at}], T.{dtype}({identity}))
+                x[{local(every)}] = T.if_then_else({loaded_inside}, T.cast(A[{loaded_at}], "{dtype}"), T.{dtype}({identity}))
             {collective}
             {store}
                 if {stored_inside}:
@@ -93,12 +107,21 @@ def build(case: Json) -> Json:
     shared_bytes = int(kernel.attrs.get("dyn_shared_memory_buf", 0))
     if shared_bytes > 96 * 1024:
         raise Declined("it needs more shared memory than every target has")
-    folders = [tilelang.env.TILELANG_TEMPLATE_PATH, tilelang.env.CUTLASS_INCLUDE_DIR]
+    options = [*nvrtc.default_compile_options(), "--pch-dir=" + tempfile.gettempdir()]
+    try:
+        ptx = nvrtc.compile_cuda(
+            lowered.kernel_source, "ptx", case["architecture"][3:], options, verbose=True
+        )
+    except RuntimeError as error:
+        log = str(error).partition("Compilation error:")[2]
+        reason = log.partition("error:")[2].partition("\n")[0].strip()
+        if reason.startswith("static assertion"):
+            raise Declined(reason) from error
+        raise Crashed(f"its CUDA does not compile\n{log}", text) from error
     launch = {"grid": [1], "block": [int(kernel.attrs["thread_extent"]["threadIdx.x"])]}
     return {
-        "language": "cuda",
-        "source": "#include <tl_templates/cuda/nvrtc_std.h>\n" + lowered.kernel_source,
-        "options": ["-default-device", *("-I" + folder for folder in folders)],
+        "language": "ptx",
+        "source": ptx.rstrip(b"\0").decode(),
         "launches": [{**launch, "shared-bytes": shared_bytes, "arguments": ["in", "out"]}],
         "buffers": [{"name": "out", "shape": case["shape"]}] if elementwise else [],
         "program": text,

@@ -37,7 +37,8 @@ DECLARATION = {
         **({"language": ["triton", "gluon"], "layout": list(range(200))} if HAS_GLUON else {}),
     },
     "excludes": [
-        {"op": ["affine"], "scan": ["none"]},  # tl.reduce takes its combiner to be commutative
+        # tl.reduce takes its combiner to be commutative.
+        {"op": ["affine"], "scan": ["none"]},
         {"op": ARGS, "nan": ["ignore", "propagate"]},
         {"paired-op": ARGS, "nan": ["ignore", "propagate"]},
         {"scan": ["inclusive"], "axes": ["0,1", "0,2", "1,2", "0,1,2"]},
@@ -81,7 +82,9 @@ def lower(program: Program, source: Any, last_stage: str) -> tuple[str, Json]:
         module = source.make_ir(options, backend.get_codegen_implementation(), context)
     else:
         helpers = backend.get_codegen_implementation(options), backend.get_module_map()
-        module = source.make_ir(*([target] if RELEASE >= (3, 5) else []), options, *helpers, context)
+        module = source.make_ir(
+            *([target] if RELEASE >= (3, 5) else []), options, *helpers, context
+        )
 
     metadata = {"target": target, **dataclasses.asdict(options)}
     for name, stage in stages.items():
@@ -99,7 +102,10 @@ def build(case: Json) -> Json:
     try:
         code, metadata = lower(program, source, "llir" if amd else "ptx")
     except triton.CompilationError as error:
-        raise Declined(str(error.__cause__ or error).strip().splitlines()[-1]) from error
+        cause: BaseException = error
+        while cause.__cause__:
+            cause = cause.__cause__
+        raise Declined(getattr(cause, "error_message", None) or str(cause)) from error
     except (RuntimeError, IndexError) as error:
         raise Crashed(str(error), text) from error
     if metadata["shared"] > 64 * 1024:
@@ -107,7 +113,9 @@ def build(case: Json) -> Json:
 
     # Each release appends its own number of scratch pointers, which these kernels do not use.
     head = code[code.index("amdgpu_kernel void" if amd else ".entry") :]
-    parameters = head.partition("\n")[0].count("ptr ") if amd else head.partition(")")[0].count(".param")
+    parameters = (
+        head.partition("\n")[0].count("ptr ") if amd else head.partition(")")[0].count(".param")
+    )
     names = ["in", *(output["name"] for output in case["outputs"])]
     launch = {
         "grid": [program.grid],
@@ -119,7 +127,9 @@ def build(case: Json) -> Json:
         "language": "llvm-ir" if amd else "ptx",
         "source": code,
         "launches": [launch],
-        "buffers": [{"name": name, "shape": case["shape"]} for name in names[1:] if program.elementwise],
+        "buffers": [
+            {"name": name, "shape": case["shape"]} for name in names[1:] if program.elementwise
+        ],
         "program": text,
         "program-file": "repro.py",
     }

@@ -8,7 +8,9 @@ from redfuzz_protocol import Declined, Json, literal, numpy_type
 
 MOST_ITEMS_A_THREAD = 128  # Triton unrolls them all, and takes many seconds past this
 SYMBOLS = {"sum": "+", "prod": "*", "and": "&", "or": "|", "xor": "^", "checked-sum": "+"}
-LIBRARY_REDUCTIONS = {op: op for op in ("sum", "min", "max", "argmin", "argmax")} | {"xor": "xor_sum"}
+LIBRARY_REDUCTIONS = {op: op for op in ("sum", "min", "max", "argmin", "argmax")} | {
+    "xor": "xor_sum"
+}
 LIBRARY_SCANS = {"sum": "cumsum", "prod": "cumprod"}
 
 
@@ -16,7 +18,7 @@ def combination(case: Json, op: str, n: int) -> tuple[list[str], list[str]]:
     """Statements, then the values, that combine a<n> with b<n> (and the indices ai<n>, bi<n>)."""
     a, b = f"a{n}", f"b{n}"
     if op in ("argmin", "argmax"):
-        better, earlier = "<" if op == "argmin" else ">", "<" if case["tie"] == "first" else ">"
+        better, earlier = ("<" if op == "argmin" else ">", "<" if case["tie"] == "first" else ">")
         keep = f"keep{n} = ({a} {better} {b}) | (({a} == {b}) & (ai{n} {earlier} bi{n}))"
         return [keep], [f"tl.where(keep{n}, {a}, {b})", f"tl.where(keep{n}, ai{n}, bi{n})"]
     checks = []
@@ -30,30 +32,48 @@ def combination(case: Json, op: str, n: int) -> tuple[list[str], list[str]]:
     elif op in SYMBOLS:
         value = f"{a} {SYMBOLS[op]} {b}"
     else:
-        rule = ", propagate_nan=tl.PropagateNan.ALL" if case["nan"] == "propagate" else ""
+        rule = ", propagate_nan=PropagateNan.ALL" if case["nan"] == "propagate" else ""
         value = f"tl.{op}imum({a}, {b}{rule})"
     return checks, [f"({value}).to({a}.dtype)"]
 
 
-def blocked_layout(case: Json) -> str:
-    """The knob's number stands for a layout, which Gluon lets a kernel choose."""
-    chance, rank = random.Random(case["knobs"]["layout"]), len(case["shape"])
+def blocked_layout(chance: random.Random, tile: list[int], lanes: int, warps: int) -> str:
+    """Mostly one that covers the tile before it gives two threads the same element."""
+    rank, uncovered = len(tile), list(tile)
+    leaning = [chance.random() ** 2 for _ in tile]
 
     def spread(total: int) -> list[int]:
         parts = [1] * rank
-        weights = [chance.random() ** 2 for _ in parts]
-        for axis in chance.choices(range(rank), weights, k=total.bit_length() - 1):
+        for _ in range(total.bit_length() - 1):
+            weights = [w * (left - 0.9) for w, left in zip(leaning, uncovered, strict=True)]
+            (axis,) = chance.choices(range(rank), weights if chance.random() < 0.8 else None)
             parts[axis] *= 2
+            uncovered[axis] = max(uncovered[axis] // 2, 1)
         return parts
 
-    items = spread(chance.choice([1, 2, 4, 8]))
-    lanes, warps = spread(case["wave"]), spread(case["knobs"]["num_warps"])
-    return f"tl.BlockedLayout({items}, {lanes}, {warps}, {chance.sample(range(rank), rank)})"
+    parts = spread(chance.choice([1, 2, 4, 8])), spread(lanes), spread(warps)
+    return f"tl.BlockedLayout({', '.join(map(str, parts))}, {chance.sample(range(rank), rank)})"
+
+
+def linear_layout(chance: random.Random, tile: list[int], lanes: int, warps: int) -> str:
+    """Deals the bits of the tile's indices to registers, lanes and warps. A zero basis repeats."""
+    bases = [
+        [1 << bit if other == axis else 0 for other in range(len(tile))]
+        for axis, size in enumerate(tile)
+        for bit in range(size.bit_length() - 1)
+    ]
+    lane_bits, thread_bits = lanes.bit_length() - 1, (lanes * warps).bit_length() - 1
+    bases += [[0] * len(tile)] * max(thread_bits - len(bases) + chance.randrange(3), 0)
+    chance.shuffle(bases)
+    parts = bases[thread_bits:], bases[:lane_bits], bases[lane_bits:thread_bits]
+    return f"tl.DistributedLinearLayout({', '.join(map(str, parts))}, [], {tile})"
 
 
 def number_within(shape: list[int], axes: list[int]) -> str:
     """An element's row-major number, counting only these axes."""
-    terms = [f"i{axis} * {math.prod(shape[a] for a in axes[n + 1 :])}" for n, axis in enumerate(axes)]
+    terms = [
+        f"i{axis} * {math.prod(shape[a] for a in axes[n + 1 :])}" for n, axis in enumerate(axes)
+    ]
     return " + ".join(terms) or "0"
 
 
@@ -68,7 +88,10 @@ class Program:
         self.reverse = self.scans and self.knobs["reverse"]
         self.elementwise = self.scans or case["result"] == "all"
         self.tiling = self.knobs["tiling"] if 0 in self.kept else "whole"
-        sizes = [self.shape[0] if self.tiling == "whole" else -(-self.shape[0] // 3), *self.shape[1:]]
+        sizes = [
+            self.shape[0] if self.tiling == "whole" else -(-self.shape[0] // 3),
+            *self.shape[1:],
+        ]
         self.tile = [1 << (size - 1).bit_length() for size in sizes]
         self.steps = -(-self.shape[0] // self.tile[0])
         self.grid = self.steps if self.tiling == "grid" else 1
@@ -77,6 +100,12 @@ class Program:
             self.options["debug"] = True
         if math.prod(self.tile) > MOST_ITEMS_A_THREAD * case["wave"] * self.knobs["num_warps"]:
             raise Declined("the tile is too large for so few warps")
+
+    def layout(self) -> str:
+        """The knob's number stands for a layout, which Gluon lets a kernel choose."""
+        number = self.knobs["layout"]
+        draw = linear_layout if number % 2 and not self.scans else blocked_layout
+        return draw(random.Random(number), self.tile, self.case["wave"], self.knobs["num_warps"])
 
     def index(self, axis: int) -> str:
         layout = "layout"
@@ -91,7 +120,9 @@ class Program:
         return f"i{axis} = {index}"
 
     def mask(self, axes: list[int]) -> str:
-        ragged = [f"(i{axis} < {self.shape[axis]})" for axis in axes if self.shape[axis] % self.tile[axis]]
+        ragged = [
+            f"(i{axis} < {self.shape[axis]})" for axis in axes if self.shape[axis] % self.tile[axis]
+        ]
         return " & ".join(ragged)
 
     def library_call(self) -> str | None:
@@ -111,7 +142,7 @@ class Program:
         lines = [self.index(axis) for axis in self.every]
         terms = [f"i{axis} * {step}" for axis, step in enumerate(case["strides"])]
         lines.append(f"at = {' + '.join(terms)} + {case['offset']}")
-        mask, accumulator = self.mask(self.every), "tl." + numpy_type(case["accumulator"])
+        mask, accumulator = (self.mask(self.every), "tl." + numpy_type(case["accumulator"]))
         state, results = [], []
         for n, output in enumerate(case["outputs"]):
             lines.append(f"x{n} = tl.load(src + at{', ' + mask if mask else ''}).to({accumulator})")
@@ -122,7 +153,9 @@ class Program:
             if output["op"].startswith("arg") and not function:
                 position = f"{number_within(self.shape, self.axes)} + at * 0"
                 loser = 2**31 - 1 if case["tie"] == "first" else -1
-                lines.append(f"xi{n} = " + (f"tl.where({mask}, {position}, {loser})" if mask else position))
+                lines.append(
+                    f"xi{n} = " + (f"tl.where({mask}, {position}, {loser})" if mask else position)
+                )
                 state.append(f"xi{n}")
             results.append(state[-1])
 
@@ -141,7 +174,11 @@ class Program:
         widen = f"[{', '.join('None' if axis in self.axes else ':' for axis in self.every)}]"
         for output, result in zip(case["outputs"], results, strict=True):
             result += widen if self.kept and not self.scans else ""
-            words = [f"{output['name']} + {number_within(self.shape, stored)}", result, self.mask(stored)]
+            words = [
+                f"{output['name']} + {number_within(self.shape, stored)}",
+                result,
+                self.mask(stored),
+            ]
             lines.append(f"tl.store({', '.join(filter(None, words))})")
         return lines
 
@@ -167,19 +204,32 @@ class Program:
             body = [f"for step in range({self.steps}):", *("    " + line for line in body)]
         lines = ["import triton", "import triton.language as tl"]
         if self.gluon:
-            body.insert(0, f"layout: tl.constexpr = {blocked_layout(case)}")
-            lines = ["from triton.experimental import gluon", "from triton.experimental.gluon import language as tl"]
+            body.insert(0, f"layout: tl.constexpr = {self.layout()}")
+            lines = [
+                "from triton.experimental import gluon",
+                "from triton.experimental.gluon import language as tl",
+            ]
+        if case["nan"] == "propagate":
+            lines.append("from triton.language import PropagateNan")
         if not self.library_call():
             lines += self.combiner()
         names = ", ".join(output["name"] for output in case["outputs"])
         lines += self.function(f"kernel(src, {names})", body)
 
-        storage = case["offset"] + 1 + sum((n - 1) * step for n, step in zip(self.shape, case["strides"], strict=True))
+        storage = (
+            case["offset"]
+            + 1
+            + sum((n - 1) * step for n, step in zip(self.shape, case["strides"], strict=True))
+        )
         lines += ["", "", 'if __name__ == "__main__":', "    import torch", ""]
-        lines.append(f'    src = (torch.arange({storage}, device="cuda") % 7 + 1).to(torch.{numpy_type(case["type"])})')
+        lines.append(
+            f'    src = (torch.arange({storage}, device="cuda") % 7 + 1).to(torch.{numpy_type(case["type"])})'
+        )
         for output in case["outputs"]:
             shape = self.shape if self.elementwise else output["shape"]
-            lines.append(f'    {output["name"]} = torch.empty({shape}, dtype=torch.{numpy_type(output["type"])}, device="cuda")')
+            lines.append(
+                f'    {output["name"]} = torch.empty({shape}, dtype=torch.{numpy_type(output["type"])}, device="cuda")'
+            )
         options = ", ".join(f"{name}={value}" for name, value in self.options.items())
         lines += [f"    kernel[({self.grid},)](src, {names}, {options})", f"    print({names})", ""]
         return "\n".join(lines)

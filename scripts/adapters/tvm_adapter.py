@@ -3,7 +3,15 @@
 import re
 
 import tvm
-from redfuzz_protocol import Declined, Json, is_float, literal, numpy_type, run_program, serve
+from redfuzz_protocol import (
+    Crashed,
+    Declined,
+    Json,
+    literal,
+    numpy_type,
+    run_program,
+    serve,
+)
 from tvm.tirx.build import split_host_device_mods
 
 ARGS = ["argmin", "argmax"]
@@ -81,61 +89,76 @@ def scheduled(case: Json) -> str:
 def combination(case: Json, a: list[str], b: list[str]) -> list[str]:
     op = case["op"]
     if op in ARGS:
-        better, earlier = "<" if op == "argmin" else ">", "<" if case["tie"] == "first" else ">"
+        better, earlier = ("<" if op == "argmin" else ">", "<" if case["tie"] == "first" else ">")
         keep = f"T.Or({a[0]} {better} {b[0]}, T.And({a[0]} == {b[0]}, {a[1]} {earlier} {b[1]}))"
         return [f"T.Select({keep}, {left}, {right})" for left, right in zip(a, b, strict=True)]
     symbol = {"sum": "+", "prod": "*", "and": "&", "or": "|", "xor": "^"}.get(op)
     return [f"{a[0]} {symbol} {b[0]}" if symbol else f"T.{op}({a[0]}, {b[0]})"]
 
 
-def with_intrinsic(case: Json) -> str:
+def number(first: str, axes: list[tuple[str, int]]) -> str:
+    """Counts through `first`, then these thread axes."""
+    for name, extent in axes:
+        first = f"({first} * {extent} + t{name})"
+    return first
+
+
+def one_round(case: Json, turn: str, first_buffer: int) -> list[str]:
+    """Statements in which each group folds a row, all-reduces it and stores the result."""
     parallel, reduced = thread_axes(case)
-    (output,) = case["outputs"]
-    dtype, rounds, size = numpy_type(case["type"]), ROUNDS[case["context"]], case["group-size"]
-    types, identities = [dtype], [f"T.{dtype}({literal(case['type'], output['identity'])})"]
+    dtype = numpy_type(case["type"])
+    types = [dtype]
+    identities = [f"T.{dtype}({literal(case['type'], case['outputs'][0]['identity'])})"]
     if case["op"] in ARGS:
         types.append("int32")
         identities.append(f"T.int32({2**31 - 1 if case['tie'] == 'first' else -1})")
 
-    def each(pattern: str) -> list[str]:
-        return [pattern.format(n) for n in range(len(types))]
+    def each(pattern: str, *columns: list[str]) -> list[str]:
+        numbers = range(first_buffer, first_buffer + len(types))
+        return [pattern.format(*row) for row in zip(numbers, *columns, strict=True)]
 
-    def number(first: str, axes: list[tuple[str, int]]) -> str:
-        for name, extent in axes:
-            first = f"({first} * {extent} + t{name})"
-        return first
-
-    mine, lane = each("mine{}[0]"), number("0", reduced)
-    steps = combination(case, mine, ["A[row, k]", "k"][: len(types)])
-    reducer = f"lambda {', '.join(each('a{}') + each('b{}'))}: ({', '.join(combination(case, each('a{}'), each('b{}')))},)"
-    operands = [f"T.uint32({len(types)})", *mine, "True", *each("all{}[0]"), *(f"t{name}" for name, _ in reduced)]
+    row = f"row{first_buffer}"
+    mine, results, lane = each("mine{}[0]"), each("all{}[0]"), number("0", reduced)
+    steps = combination(case, mine, [f"A[{row}, k]", "k"][: len(types)])
+    a, b = each("a{}"), each("b{}")
+    reducer = f"lambda {', '.join(a + b)}: ({', '.join(combination(case, a, b))},)"
+    operands = [f"T.uint32({len(types)})", *mine, "True", *results]
+    operands += [f"t{name}" for name, _ in reduced]
     to_all = case["result"] == "all"
-    lines = [
-        f'bx = T.launch_thread("blockIdx.x", {grid_of(case)})',
-        *(f't{name} = T.launch_thread("threadIdx.{name}", {n})' for name, n in parallel + reduced),
-        *(f'{name}{n} = T.alloc_local((1,), "{t}")' for name in ("mine", "next", "all") for n, t in enumerate(types)),
-        f"for turn in {'T.unroll' if case['context'] == 'back-to-back' else 'range'}({rounds}):",
-        f"    row = T.meta_var({number('bx', parallel)} * {rounds} + turn)",
-        *(f"    {name} = {identity}" for name, identity in zip(mine, identities, strict=True)),
-        f"    for step in range({-(-case['extent'] // size)}):",
-        f"        k = T.meta_var({number('step', reduced)})",
-        f"        if row < {case['rows']} and k < {case['extent']}:",
-        *(f"            next{n}[0] = {step}" for n, step in enumerate(steps)),
-        *each("            mine{0}[0] = next{0}[0]"),
-        f'    with T.attr(T.comm_reducer({reducer}, [{", ".join(identities)}]), "reduce_scope", 0):',
-        f"        T.tvm_thread_allreduce({', '.join(operands)})",
-        f"    if row < {case['rows']}{'' if to_all else f' and {lane} == 0'}:",
-        f"        B[row{', ' + lane if to_all else ''}] = all{len(types) - 1}[0]",
+    return [
+        *each('mine{} = T.alloc_local((1,), "{}")', types),
+        *each('next{} = T.alloc_local((1,), "{}")', types),
+        *each('all{} = T.alloc_local((1,), "{}")', types),
+        f"{row} = T.meta_var({number('bx', parallel)} * {ROUNDS[case['context']]} + {turn})",
+        *each("mine{}[0] = {}", identities),
+        f"for step in range({-(-case['extent'] // case['group-size'])}):",
+        f"    k = T.meta_var({number('step', reduced)})",
+        f"    if {row} < {case['rows']} and k < {case['extent']}:",
+        *each("        next{}[0] = {}", steps),
+        *each("        mine{0}[0] = next{0}[0]"),
+        f'with T.attr(T.comm_reducer({reducer}, [{", ".join(identities)}]), "reduce_scope", 0):',
+        f"    T.tvm_thread_allreduce({', '.join(operands)})",
+        f"if {row} < {case['rows']}{'' if to_all else f' and {lane} == 0'}:",
+        f"    B[{row}{', ' + lane if to_all else ''}] = {results[-1]}",
     ]
-    head = [
-        "import tvm",
-        "from tvm.script import tirx as T",
-        "",
-        "",
-        "@T.prim_func(s_tir=True)",
-        f'def main(A: T.Buffer({case["shape"]}, "{dtype}"), B: T.Buffer({output["shape"]}, "{types[-1]}")):',
-    ]
-    return "\n    ".join(["\n".join(head), *lines]) + HOST
+
+
+def with_intrinsic(case: Json) -> str:
+    (output,) = case["outputs"]
+    rounds = ROUNDS[case["context"]]
+    parallel, reduced = thread_axes(case)
+    lines = [f'bx = T.launch_thread("blockIdx.x", {grid_of(case)})']
+    lines += [f't{a} = T.launch_thread("threadIdx.{a}", {n})' for a, n in parallel + reduced]
+    if case["context"] == "loop":
+        lines.append(f"for turn in range({rounds}):")
+        lines += ["    " + line for line in one_round(case, "turn", 0)]
+    else:
+        for turn in range(rounds):
+            lines += one_round(case, str(turn), 2 * turn)
+    source = f'T.Buffer({case["shape"]}, "{numpy_type(case["type"])}")'
+    result = f'T.Buffer({output["shape"]}, "{numpy_type(output["type"])}")'
+    head = "import tvm\nfrom tvm.script import tirx as T\n\n\n@T.prim_func(s_tir=True)\n"
+    return "\n    ".join([f"{head}def main(A: {source}, B: {result}):", *lines]) + HOST
 
 
 def grid_of(case: Json) -> int:
@@ -148,22 +171,24 @@ def cuda_of(function: tvm.tirx.PrimFunc, architecture: str) -> str:
     pipeline, _, finish = tvm.tirx.get_tir_pipeline("default")
     module = pipeline(tvm.tirx.transform.BindTarget(target)(tvm.IRModule({"main": function})))
     ((target, device),) = split_host_device_mods(module)[1].items()
-    return str(tvm.get_global_func("target.build.cuda")(finish()(device), target).inspect_source(""))
+    return str(
+        tvm.get_global_func("target.build.cuda")(finish()(device), target).inspect_source("")
+    )
 
 
 def build(case: Json) -> Json:
     text = scheduled(case) if case["knobs"]["form"] == "schedule" else with_intrinsic(case)
     try:
         cuda = cuda_of(run_program(text).main, case["architecture"])
-    except (tvm.error.InternalError, tvm.s_tir.ScheduleError) as error:
+    except tvm.s_tir.ScheduleError as error:
         raise Declined(str(error).strip().splitlines()[-1]) from error
-    if not is_float(case["type"]) or case["type"] in ("f32", "f64"):
-        cuda = without_library_headers(cuda)
-    first = re.search(r"main_kernel\([^,]*\b(\w)_ptr", cuda)  # TVM orders parameters by name
+    except tvm.error.InternalError as error:
+        raise Crashed(str(error).replace(" : ", "\n", 1), text) from error
+    first = re.search(r"main_kernel\([^,]*\b(\w)_ptr", cuda)  # TVM orders them by name
     assert first and first[1] == "A", "the kernel's parameters are not in order"
     return {
         "language": "cuda",
-        "source": cuda,
+        "source": without_library_headers(cuda),
         "launches": [{"grid": [grid_of(case)], "block": case["block"], "arguments": ["in", "out"]}],
         "program": text,
         "program-file": "repro.py",
@@ -173,8 +198,16 @@ def build(case: Json) -> Json:
 def without_library_headers(cuda: str) -> str:
     """These kernels use only the integer types of libcu++, which takes most of NVRTC's time."""
     widths = {8: "char", 16: "short", 32: "int", 64: "long"}
-    types = "".join(f"using int{n}_t = signed {c}; using uint{n}_t = unsigned {c};\n" for n, c in widths.items())
-    return re.sub(r"#ifdef __CUDACC_RTC__\n  #include <cuda/std/cstdint>.*?\n#endif\n", types, cuda, count=1, flags=re.S)
+    types = "".join(
+        f"using int{n}_t = signed {c}; using uint{n}_t = unsigned {c};\n" for n, c in widths.items()
+    )
+    return re.sub(
+        r"#ifdef __CUDACC_RTC__\n  #include <cuda/std/cstdint>.*?\n#endif\n",
+        types,
+        cuda,
+        count=1,
+        flags=re.DOTALL,
+    )
 
 
 if __name__ == "__main__":

@@ -8,12 +8,25 @@
 
 #include "model/error.hpp"
 #include "model/text.hpp"
+#include "process/scratch_folder.hpp"
 #include "subjects/protocol.hpp"
 
 namespace redfuzz {
 namespace {
 
-using Child = std::unique_ptr<ChildProcess>;
+Command with_temporary_files_in(Command command, const ScratchFolder& folder) {
+  command.environment.push_back("TMPDIR=" + folder.path());
+  return command;
+}
+
+// An adapter ends by being killed, so it cannot remove its own temporary files.
+struct Running {
+  explicit Running(const Command& command) : process(with_temporary_files_in(command, folder)) {}
+
+  ScratchFolder folder;
+  ChildProcess process;
+};
+using Child = std::unique_ptr<Running>;
 
 constexpr std::chrono::minutes kAdapterStartLimit{5};  // importing a compiler can be slow
 constexpr std::chrono::seconds kAdapterExitLimit{10};
@@ -35,6 +48,16 @@ std::string crash_summary(const Exit& exit, std::string_view errors) {
     }
   }
   return "it " + exit.describe();
+}
+
+// Compilers print why a pass failed, and tell their caller only that it did.
+void add_diagnostics(std::span<Reply> replies, std::string_view errors) {
+  for (Reply& reply : replies) {
+    auto* verdict = std::get_if<Verdict>(&reply);
+    if (verdict == nullptr || !verdict->finding || errors.empty()) continue;
+    verdict->finding->explanation +=
+        fmt::format("\nIt printed:\n{}", trimmed(errors.substr(0, kMostErrorText)));
+  }
 }
 
 // Stopped from outside, by the user or for lack of memory, or done with no reply.
@@ -106,17 +129,18 @@ class Adapter final : public Subject {
   }
 
   Child start(Declaration& declared) const {
-    auto child = std::make_unique<ChildProcess>(command_);
+    auto child = std::make_unique<Running>(command_);
     std::string line;
-    const Transfer read = child->read_line(line, deadline_after(kAdapterStartLimit));
+    const Transfer read = child->process.read_line(line, deadline_after(kAdapterStartLimit));
     try {
       if (read != Transfer::Done) {
-        throw CannotCheck("it " + child->wait(deadline_after(kAdapterExitLimit)).describe());
+        throw CannotCheck("it " +
+                          child->process.wait(deadline_after(kAdapterExitLimit)).describe());
       }
       declared = parse_declaration(line);
     } catch (const CannotCheck& error) {
       const std::string message = fmt::format("the adapter {} did not start: {}\n{}", name_,
-                                              error.what(), last_errors(*child));
+                                              error.what(), last_errors(child->process));
       throw CannotCheck(std::string(trimmed(message)));
     }
     return child;
@@ -141,14 +165,14 @@ class Adapter final : public Subject {
       Child child = take_child();
       const Deadline deadline = deadline_after(declaration_.timeout);
       std::string line;
-      Transfer transfer = child->write(format_request(declaration_, reductions), deadline);
-      if (transfer == Transfer::Done) transfer = child->read_line(line, deadline);
-      if (transfer != Transfer::Done) return verdict_on_silence(*child, transfer);
+      Transfer transfer = child->process.write(format_request(declaration_, reductions), deadline);
+      if (transfer == Transfer::Done) transfer = child->process.read_line(line, deadline);
+      if (transfer != Transfer::Done) return verdict_on_silence(child->process, transfer);
 
       std::vector<Reply> replies = parse_replies(declaration_, reductions, line);
       // A line too many would be taken for the next case's reply.
-      if (!child->take_output().empty()) throw CannotCheck("it wrote more than one line");
-      child->take_errors();
+      if (!child->process.take_output().empty()) throw CannotCheck("it wrote more than one line");
+      add_diagnostics(replies, child->process.take_errors());
       const std::scoped_lock lock(mutex_);
       idle_.push_back(std::move(child));
       return replies;

@@ -21,11 +21,15 @@ std::string variable_or(const char* name, const std::string& otherwise) {
   return value != nullptr && *value != '\0' ? value : otherwise;
 }
 
+// Where the install script puts a compiler.
+std::string home_of(const std::string& name) {
+  const std::string data = variable_or("XDG_DATA_HOME", variable_or("HOME", "") + "/.local/share");
+  return variable_or("REDFUZZ_ADAPTER_HOME", data + "/redfuzz/adapters") + '/' + name;
+}
+
 // The user's choice, then the environment that the install script made, then the one on PATH.
 std::string python_for(const std::string& name) {
-  const std::string data = variable_or("XDG_DATA_HOME", variable_or("HOME", "") + "/.local/share");
-  const std::string made = fmt::format(
-      "{}/{}/bin/python", variable_or("REDFUZZ_ADAPTER_HOME", data + "/redfuzz/adapters"), name);
+  const std::string made = home_of(name) + "/bin/python";
   return variable_or("REDFUZZ_PYTHON", find_program(made) ? made : "python3");
 }
 
@@ -37,7 +41,7 @@ std::vector<std::string> adapter_names() {
 
 Command adapter_command(const std::string& name) {
   const std::string path = fmt::format("{}/{}_adapter", adapter_folder(), name);
-  if (find_program(path)) return {{path}};
+  if (find_program(path)) return {{path}, {"REDFUZZ_INSTALLED=" + home_of(name)}};
   return {{python_for(name), path + ".py"}};
 }
 

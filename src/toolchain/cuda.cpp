@@ -4,13 +4,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
-#include <filesystem>
 #include <fstream>
 #include <iterator>
 
 #include "model/error.hpp"
 #include "process/process.hpp"
+#include "process/scratch_folder.hpp"
 #include "toolchain/nvrtc.hpp"
 #include "toolchain/source_text.hpp"
 
@@ -73,23 +72,6 @@ CompilerResult with_nvrtc(const Job& job) {
   for (const std::string& folder : job.folders) options.push_back("-I" + folder);
   return compile_with_nvrtc(job.text, std::move(options));
 }
-
-class ScratchFolder {
- public:
-  ScratchFolder() : path_(std::filesystem::temp_directory_path() / "redfuzz-XXXXXX") {
-    if (mkdtemp(path_.data()) == nullptr) throw CannotCheck(fmt::format("cannot make {}", path_));
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-  const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
-};
 
 CompilerResult with_nvcc(const std::string& nvcc, const Job& job) {
   const ScratchFolder scratch;

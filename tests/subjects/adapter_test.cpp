@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
+#include <unistd.h>
 
 #include <future>
 
@@ -63,7 +64,8 @@ TEST(Adapter, GivesAKernelThatRunsWithoutIt) {
   EXPECT_THAT(kernel.contract.buffers.at(1).fill, ElementsAre(5));
   EXPECT_EQ(kernel.contract.buffers.at(2).name, "spare");
   const Case stored = parse_case(format_case({.kernel = kernel, .subject = "cmd:gone"}), "case");
-  EXPECT_EQ(std::get<Workload>(build_cases({&stored, 1}).at(0).outcome).programs.at(0).name, "copy");
+  EXPECT_EQ(std::get<Workload>(build_cases({&stored, 1}).at(0).outcome).programs.at(0).name,
+            "copy");
 }
 
 TEST(Adapter, DeclinesWhatIsOutsideItsDeclaration) {
@@ -84,6 +86,19 @@ TEST(Adapter, ReportsACrashAndGoesOn) {
     EXPECT_EQ(finding.cause, cause);
     EXPECT_TRUE(compiles());
   }
+}
+
+TEST(Adapter, ExplainsACrashWithWhatTheCompilerPrinted) {
+  const Finding finding = verdict_on(acting("report-crash")).finding.value_or(Finding{});
+  EXPECT_THAT(finding.explanation, HasSubstr("the program"));
+  EXPECT_THAT(finding.explanation, HasSubstr("no layout fits"));
+}
+
+TEST(Adapter, LeavesNoTemporaryFileBehind) {
+  const std::string text = verdict_on(acting("litter")).finding.value_or(Finding{}).explanation;
+  const std::string path = text.substr(text.rfind('\n') + 1);
+  ASSERT_THAT(path, HasSubstr("/redfuzz-"));
+  EXPECT_NE(access(path.c_str(), F_OK), 0);
 }
 
 TEST(Adapter, ReportsAHangAndGoesOn) {

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import sys
+import tempfile
 import time
 from typing import Any
 
@@ -41,13 +42,18 @@ REPLIES: dict[str, Any] = {
         "buffers": [{"name": "out", "fill": 5}, {"name": "spare", "type": "u8", "shape": [3]}],
     },
 }
-OTHER_ACTS = ["echo", "abort", "exit", "quit", "killed", "hang", "garble", "two-lines"]
+OTHER_ACTS = ["echo", "abort", "litter", "exit", "quit", "killed", "hang", "garble", "two-lines"]
 
 
 def answer(case: dict[str, Any]) -> str:
     act = case["knobs"]["act"]
     if act == "abort":
         print("lower.cpp:12: Assertion `lanes == 32' failed.", file=sys.stderr, flush=True)
+        os.abort()
+    if act == "report-crash":
+        print("error: no layout fits", file=sys.stderr, flush=True)
+    if act == "litter":
+        print(tempfile.mkstemp()[1], file=sys.stderr, flush=True)
         os.abort()
     if act in ("exit", "quit"):
         sys.exit(3 if act == "exit" else 0)

@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
+#include <set>
 
 #include "model/error.hpp"
 #include "model/text.hpp"
 #include "model/validity.hpp"
+#include "process/scratch_folder.hpp"
 #include "serve.hpp"
-#include "toolchain/compile.hpp"
+#include "toolchain/nvrtc.hpp"
 
 namespace redfuzz::adapter {
 namespace {
@@ -20,7 +22,7 @@ constexpr const char* kDeclaration = R"({
   "supports": {
     "op": ["sum", "max", "min", "prod", "and", "or", "xor", "argmax", "argmin", "affine"],
     "type": "any", "scan": "any", "block": "any", "reduce": ["xyz"],
-    "target": ["sm_90", "sm_80", "sm_75"]},
+    "target": ["sm_90", "sm_75"]},
   "knobs": {
     "collective": ["block-warps", "block-raking", "block-raking-variant", "warp", "tile"],
     "width": [1, 2, 3, 4, 5, 7, 8, 12, 16, 17, 24, 31, 32],
@@ -212,24 +214,41 @@ std::string kernel_of(const Request& request, const Geometry& shape, std::string
       fmt::arg("value", pairs ? "cub::KeyValuePair<int, T>" : "T"),
       fmt::arg("extent", request.extent), fmt::arg("items", shape.items),
       fmt::arg("declarations", declarations(request, shape)),
-      fmt::arg("functor", functor(request, shape.scope)), fmt::arg("identity", identity_of(request)),
-      fmt::arg("span", shape.span), fmt::arg("groups", shape.groups()),
-      fmt::arg("rows", request.rows), fmt::arg("size", shape.size),
-      fmt::arg("key", pairs ? "first + i, " : ""),
+      fmt::arg("functor", functor(request, shape.scope)),
+      fmt::arg("identity", identity_of(request)), fmt::arg("span", shape.span),
+      fmt::arg("groups", shape.groups()), fmt::arg("rows", request.rows),
+      fmt::arg("size", shape.size), fmt::arg("key", pairs ? "first + i, " : ""),
       fmt::arg("collective", collective(request, shape)),
       fmt::arg("store_each", scans ? store_each : ""), fmt::arg("barrier", barrier(shape)),
       fmt::arg("store_one", scans ? "" : store_one));
 }
 
-// REDFUZZ_CCCL names a checkout of CCCL to use instead of the toolkit's.
-std::string to_ptx(std::string text, Target target) {
-  Source source{Language::Cuda, "repro.cu", std::move(text)};
-  if (const char* root = std::getenv("REDFUZZ_CCCL")) {
-    for (const char* folder : {"cub", "libcudacxx/include", "thrust"}) {
-      source.options.push_back(fmt::format("-I{}/{}", root, folder));
-    }
+// The user's checkout or folder of headers, else the install script's, else nothing: the toolkit's.
+std::string cccl_folder() {
+  if (const char* chosen = std::getenv("REDFUZZ_CCCL")) return chosen;
+  const char* installed = std::getenv("REDFUZZ_INSTALLED");
+  return installed != nullptr ? fmt::format("{}/headers", installed) : "";
+}
+
+std::string to_ptx(const std::string& text, Target target, std::vector<std::string> options) {
+  const std::string cccl = cccl_folder();
+  options.insert(options.end(), {fmt::format("-arch={}", name_of(target)), "-lineinfo", "-w"});
+  for (const char* folder : {"cub", "libcudacxx/include", "thrust", "."}) {
+    if (!cccl.empty()) options.push_back(fmt::format("-I{}/{}", cccl, folder));
   }
-  return compile_to_readable(source, target, "").text;
+  CompilerResult result = compile_with_nvrtc(text, std::move(options));
+  if (!result.output) throw UserError(result.log);
+  return std::move(*result.output);
+}
+
+// The headers take two seconds a compile without this.
+std::string precompiled_headers(Target target) {
+  static const ScratchFolder folder;
+  static std::set<Target> made;
+  const std::string path = fmt::format("{}/{}.pch", folder.path(), name_of(target));
+  if (!made.contains(target)) to_ptx(std::string(kHeaders), target, {"--create-pch=" + path});
+  made.insert(target);
+  return "--use-pch=" + path;
 }
 
 // Each kernel alone with what the module declares. The names of inlined functions, which are most
@@ -247,6 +266,10 @@ std::vector<std::string> split_module(std::string_view module, std::size_t count
     }
     if (line.empty() || line.starts_with("//")) continue;
     if (line.starts_with(".loc")) line = line.substr(0, line.find(", function_name"));
+    if (line.starts_with(".file") && line.ends_with("/repro.cu\"")) {  // NVRTC adds a folder
+      after += fmt::format("{}\"repro.cu\"\n", line.substr(0, line.find('"')));
+      continue;
+    }
     std::string& into = line.starts_with(".file") ? after : kernel != nullptr ? *kernel : before;
     into.append(line) += '\n';
     depth += std::ranges::count(line, '{') - std::ranges::count(line, '}');
@@ -262,11 +285,13 @@ void compile(std::span<const Request> requests, std::span<Answer> answers,
   std::string text(kHeaders);
   for (std::size_t n = 0; n < chosen.size(); ++n) {
     const Request& request = requests[chosen[n]];
-    text += fmt::format("#line {}\n", std::ranges::count(kHeaders, '\n') + 2);
+    text += fmt::format("#line {} \"repro.cu\"\n", std::ranges::count(kHeaders, '\n') + 2);
     text += kernel_of(request, geometry_of(request), fmt::format("kernel_{}", n));
   }
+  const Target target = requests[chosen[0]].target;
+  const std::vector options{precompiled_headers(target)};
   try {
-    auto kernels = split_module(to_ptx(text, requests[chosen[0]].target), chosen.size());
+    auto kernels = split_module(to_ptx(text, target, options), chosen.size());
     for (std::size_t n = 0; n < chosen.size(); ++n) answers[chosen[n]].text = std::move(kernels[n]);
   } catch (const UserError& error) {
     if (chosen.size() == 1) {
@@ -285,12 +310,12 @@ std::vector<Answer> build(std::span<const Request> requests) {
     const Geometry shape = geometry_of(request);
     const std::int64_t blocks = divide_up(request.rows, shape.groups());
     by_target[request.target].push_back(answers.size());
-    answers.push_back({.blocks = blocks,
-                       .block = shape.block,
-                       .program = fmt::format("{}// Grid {}, block {}.\n{}", kHeaders, blocks,
-                                              format_dim3(shape.block),
-                                              kernel_of(request, shape, "kernel")),
-                       .program_file = "repro.cu"});
+    answers.push_back(
+        {.blocks = blocks,
+         .block = shape.block,
+         .program = fmt::format("{}// Grid {}, block {}.\n{}", kHeaders, blocks,
+                                format_dim3(shape.block), kernel_of(request, shape, "kernel")),
+         .program_file = "repro.cu"});
   }
   for (const auto& [target, chosen] : by_target) compile(requests, answers, chosen);
   return answers;
@@ -300,7 +325,7 @@ std::string version() {
   const std::string ptx = to_ptx(
       "#include <cub/version.cuh>\n__device__ int version = CUB_VERSION;\n"
       "__global__ void keep(int* out) { *out = version; }",
-      Target::Sm90);
+      Target::Sm90, {});
   const int number = std::stoi(ptx.substr(ptx.find('=', ptx.find("version =")) + 1));
   return fmt::format("CUB {}.{}.{}", number / 100000, number / 100 % 1000, number % 100);
 }

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
 
 #include "model/error.hpp"
@@ -16,6 +17,7 @@ namespace {
 constexpr int kShuffleLanes = 32;
 
 constexpr const char* kDeclaration = R"({
+  "batch": 16,
   "supports": {
     "op": ["sum", "max", "min", "prod", "and", "or", "xor"],
     "type": "any", "block": "any", "target": "any", "reduce": ["xyz"],
@@ -34,6 +36,7 @@ constexpr const char* kDeclaration = R"({
      "type": ["i8", "u8", "i16", "u16", "f16", "bf16"],
      "target": ["sm_75", "sm_80", "sm_86", "sm_89", "sm_90"]}]})";
 
+constexpr std::string_view kSeparator = "// -----\n";
 constexpr std::chrono::hours kNoLimit{1};  // redfuzz itself decides what a hang is
 
 // Which threads reduce together: `size` of them, `stride` apart.
@@ -100,15 +103,15 @@ std::string collective(const Request& request, const Geometry& shape, std::strin
                        type, arith);
   }
   if (!shape.subgroup) {
-    return fmt::format("      %all0 = gpu.all_reduce {1} %mine0 uniform {{}} : ({0}) -> {0}\n", type,
-                       name);
+    return fmt::format("      %all0 = gpu.all_reduce {1} %mine0 uniform {{}} : ({0}) -> {0}\n",
+                       type, name);
   }
   const std::string cluster =
       shape.clustered ? fmt::format(" cluster(size = {}, stride = {})", shape.size, shape.stride)
                       : "";
   const auto reduce = [&](const char* result, const char* operand, std::string_view of) {
-    return fmt::format("      {} = gpu.subgroup_reduce {} {} uniform{} : ({}) -> {}\n", result, name,
-                       operand, cluster, of, of);
+    return fmt::format("      {} = gpu.subgroup_reduce {} {} uniform{} : ({}) -> {}\n", result,
+                       name, operand, cluster, of, of);
   };
   if (shape.vector == 1) return reduce("%all0", "%mine0", type);
 
@@ -117,7 +120,8 @@ std::string collective(const Request& request, const Geometry& shape, std::strin
   for (int i = 1; i < shape.vector; ++i) text += fmt::format(", %mine{}", i);
   text += fmt::format(" : {}\n{}", vector, reduce("%all", "%mine", vector));
   for (int i = 0; i < shape.vector; ++i) {
-    text += fmt::format("      %all{0} = vector.extract %all[{0}] : {1} from {2}\n", i, type, vector);
+    text +=
+        fmt::format("      %all{0} = vector.extract %all[{0}] : {1} from {2}\n", i, type, vector);
   }
   return text;
 }
@@ -187,8 +191,9 @@ std::string program_of(const Request& request, const Geometry& shape, int copies
   }}
 }}
 )",
-      fmt::arg("attributes", is_amd(request.target) ? known_size : ""), fmt::arg("in", in), fmt::arg("out", out), fmt::arg("rows", request.rows),
-      fmt::arg("extent", request.extent), fmt::arg("size", shape.size), fmt::arg("copies", copies),
+      fmt::arg("attributes", is_amd(request.target) ? known_size : ""), fmt::arg("in", in),
+      fmt::arg("out", out), fmt::arg("rows", request.rows), fmt::arg("extent", request.extent),
+      fmt::arg("size", shape.size), fmt::arg("copies", copies),
       fmt::arg("identity", real ? fmt::format("0x{:X}", request.identity)
                                 : std::to_string(sign_extend(request.type, request.identity))),
       fmt::arg("type", type), fmt::arg("x", shape.block.x), fmt::arg("y", shape.block.y),
@@ -220,8 +225,8 @@ std::string pipeline_of(const Request& request, const Geometry& shape) {
                                   : fmt::format("convert-gpu-to-nvvm{{has-redux={}", redux);
   return fmt::format(
       "builtin.module(lower-affine,convert-scf-to-cf,{}{},"
-      "gpu.module(int-range-optimizations,canonicalize,convert-vector-to-llvm,convert-arith-to-llvm,{} "
-      "use-bare-ptr-memref-call-conv}},reconcile-unrealized-casts),"
+      "gpu.module(int-range-optimizations,canonicalize,convert-vector-to-llvm,"
+      "convert-arith-to-llvm,{} use-bare-ptr-memref-call-conv}},reconcile-unrealized-casts),"
       "ensure-debug-info-scope-on-llvm-func{{emission-kind=DebugDirectivesOnly}},"
       "gpu-module-to-binary{{format={}}})",
       expand, attach, convert, amd ? "llvm" : "isa");
@@ -248,6 +253,12 @@ std::string object_in(std::string_view module, std::string_view kind) {
   return bytes;
 }
 
+std::string disassembled(std::string_view bitcode) {
+  Completed run = run_to_completion({{tool("llvm-dis")}}, bitcode, kNoLimit);
+  if (!run.exit.succeeded()) throw CannotCheck("llvm-dis failed: " + run.errors);
+  return std::move(run.output);
+}
+
 void fail(Answer& answer, const Completed& run) {
   answer.kind = run.exit.signal == 0 ? Answer::Kind::Declined : Answer::Kind::Crash;
   answer.text = run.errors.substr(0, 4000);
@@ -256,34 +267,76 @@ void fail(Answer& answer, const Completed& run) {
   }
 }
 
-Answer build(const Request& request) {
-  const Geometry shape = geometry_of(request);
-  const std::string pipeline = pipeline_of(request, shape);
-  Answer answer{
-      .language = is_amd(request.target) ? Language::LlvmIr : Language::Ptx,
-      .blocks = divide_up(request.rows, std::int64_t{shape.groups()} * shape.turns * shape.vector),
-      .block = shape.block,
-      .copies = request.result == Receiver::All ? shape.size : 1,
-      .program_file = "repro.mlir"};
-  answer.program = fmt::format("// mlir-opt repro.mlir --pass-pipeline='{}'\n// Grid {}, block {}.\n{}",
-                               pipeline, answer.blocks, format_dim3(shape.block),
-                               program_of(request, shape, answer.copies));
+// Makes the debug lines of a module that lay `offset` lines into the batch those of its own file.
+std::string with_own_lines(std::string_view code, const Answer& answer, std::ptrdiff_t offset) {
+  const std::string_view mark = answer.language == Language::Ptx ? ".loc\t1 " : "line: ";
+  std::string text;
+  for (std::size_t at = 0; (at = code.find(mark)) != std::string_view::npos;) {
+    text += code.substr(0, at + mark.size());
+    std::ptrdiff_t line = 0;
+    code = {std::from_chars(&code[at + mark.size()], code.end(), line).ptr, code.end()};
+    text += std::to_string(std::max<std::ptrdiff_t>(line - offset, 0));
+  }
+  text += code;
+  for (std::size_t at = 0; (at = text.find("<stdin>", at)) != std::string::npos;) {
+    text.replace(at, std::string_view("<stdin>").size(), answer.program_file);
+  }
+  return text;
+}
 
-  Completed run = run_to_completion(
-      {{tool("mlir-opt"), "--mlir-disable-threading", "--pass-pipeline=" + pipeline},
+// Starting mlir-opt takes longer than a kernel does. So one run takes the whole batch, as pieces of
+// one file that each name their own pipeline.
+void compile(std::span<Answer> answers, std::span<const std::string> pipelines) {
+  std::string batch;
+  std::vector<std::ptrdiff_t> offsets;
+  for (std::size_t i = 0; i < answers.size(); ++i) {
+    if (i > 0) batch += kSeparator;
+    offsets.push_back(std::ranges::count(batch, '\n'));
+    batch +=
+        fmt::format("{}{{-# external_resources: {{mlir_reproducer: {{pipeline: \"{}\"}}}} #-}}\n",
+                    answers[i].program, pipelines[i]);
+  }
+  const Completed run = run_to_completion(
+      {{tool("mlir-opt"), "--mlir-disable-threading", "--split-input-file", "--run-reproducer"},
        {"LLVM_DISABLE_SYMBOLIZATION=1"}},
-      answer.program, kNoLimit);
-  if (run.exit.succeeded() && answer.language == Language::LlvmIr) {
-    run = run_to_completion({{tool("llvm-dis")}}, object_in(run.output, "offload"), kNoLimit);
-  } else if (run.exit.succeeded()) {
-    run.output = object_in(run.output, "assembly");
+      batch, kNoLimit);
+  if (!run.exit.succeeded()) {
+    if (answers.size() == 1) return fail(answers[0], run);
+    const std::size_t half = answers.size() / 2;
+    compile(answers.first(half), pipelines.first(half));
+    return compile(answers.subspan(half), pipelines.subspan(half));
   }
-  answer.text = run.output;
-  for (std::size_t at = 0; (at = answer.text.find("<stdin>", at)) != std::string::npos;) {
-    answer.text.replace(at, std::string_view("<stdin>").size(), answer.program_file);
+
+  std::string_view rest = run.output;
+  for (std::size_t i = 0; i < answers.size(); ++i) {
+    const std::string_view module = rest.substr(0, rest.find(kSeparator));
+    rest.remove_prefix(std::min(rest.size(), module.size() + kSeparator.size()));
+    const std::string code = answers[i].language == Language::Ptx
+                                 ? object_in(module, "assembly")
+                                 : disassembled(object_in(module, "offload"));
+    answers[i].text = with_own_lines(code, answers[i], offsets[i]);
   }
-  if (!run.exit.succeeded()) fail(answer, run);
-  return answer;
+}
+
+std::vector<Answer> build(std::span<const Request> requests) {
+  std::vector<Answer> answers;
+  std::vector<std::string> pipelines;
+  for (const Request& request : requests) {
+    const Geometry shape = geometry_of(request);
+    const int rows_a_block = shape.groups() * shape.turns * shape.vector;
+    Answer answer{.language = is_amd(request.target) ? Language::LlvmIr : Language::Ptx,
+                  .blocks = divide_up(request.rows, rows_a_block),
+                  .block = shape.block,
+                  .copies = request.result == Receiver::All ? shape.size : 1,
+                  .program_file = "repro.mlir"};
+    pipelines.push_back(pipeline_of(request, shape));
+    answer.program = fmt::format(
+        "// mlir-opt repro.mlir --pass-pipeline='{}'\n// Grid {}, block {}.\n{}", pipelines.back(),
+        answer.blocks, format_dim3(shape.block), program_of(request, shape, answer.copies));
+    answers.push_back(std::move(answer));
+  }
+  compile(answers, pipelines);
+  return answers;
 }
 
 std::string version() {
@@ -299,6 +352,5 @@ std::string version() {
 
 int main() {
   using namespace redfuzz::adapter;
-  return serve({kDeclaration, version,
-                [](std::span<const Request> one) { return std::vector{build(one.front())}; }});
+  return serve({kDeclaration, version, build});
 }
