@@ -15,8 +15,9 @@ option(REDFUZZ_TESTS "Build the tests and benchmarks" ON)
 option(REDFUZZ_UNITY "Compile each library as one unit, which makes a clean build faster" ON)
 set(REDFUZZ_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
 
+set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")  # cmake/Libraries.cmake raises it where speed counts
 if(REDFUZZ_SANITIZE)
-  add_compile_options(-fsanitize=${REDFUZZ_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_compile_options(-fsanitize=${REDFUZZ_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=${REDFUZZ_SANITIZE})
   set(CMAKE_CXX_FLAGS_RELEASE -O1)
 endif()
@@ -37,6 +38,7 @@ foreach(folder
 endforeach()
 
 add_subdirectory(scripts/adapters)
+add_custom_target(programs DEPENDS redfuzz cub_adapter mlir_adapter)
 include(cmake/Packaging.cmake)
 
 if(REDFUZZ_TESTS)

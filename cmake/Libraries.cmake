@@ -1,3 +1,8 @@
+# A release is built at -O1, which compiles about twice as fast, but for the code that every case
+# passes through.
+set(level_2_libraries model ir emit lower faults gpu subjects judge)
+set(level_3_libraries sim oracles generators)
+
 function(redfuzz_set_unity target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${REDFUZZ_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
@@ -16,4 +21,9 @@ function(redfuzz_library name)
   target_include_directories(redfuzz_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
   target_link_libraries(redfuzz_${name} PUBLIC ${arg_USES} fmt::fmt PRIVATE ${arg_LINKS})
   redfuzz_set_unity(redfuzz_${name})
+  foreach(level 2 3)
+    if(name IN_LIST level_${level}_libraries AND NOT REDFUZZ_SANITIZE)
+      target_compile_options(redfuzz_${name} PRIVATE $<$<CONFIG:Release>:-O${level}>)
+    endif()
+  endforeach()
 endfunction()

@@ -3,9 +3,6 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${REDFUZZ_BUILD_DIR:-$root/build}
-# shellcheck disable=SC2034 # for the scripts that source this one
-build_packages=(g++ cmake ninja-build libcli11-dev libfmt-dev libspdlog-dev nlohmann-json3-dev
-  librapidcheck-dev)
 
 say() { echo "redfuzz: $*" >&2; }
 
@@ -50,6 +47,24 @@ install_optional() {
   apt_get install -y --no-install-recommends "${missing[@]}" || say "going on without $1"
 }
 
+install_for_building() {
+  install_packages g++ cmake ninja-build libcli11-dev libfmt-dev libspdlog-dev nlohmann-json3-dev \
+    librapidcheck-dev
+  install_optional "reading HIP and LLVM IR" llvm-22-dev clang-22 lld-22
+}
+
+install_for_testing() {
+  install_for_building
+  install_packages libgtest-dev libgmock-dev libbenchmark-dev python3
+  install_optional "the HIP executor" libamdhip64-dev
+  install_optional "the test of the MLIR adapter" mlir-22-tools llvm-22
+  install_optional "the test of the HTML report" chromium-headless-shell
+}
+
+install_for_linting() {
+  install_packages git clang-format-22 clang-tidy-22 shellcheck python3-venv
+}
+
 # configure [CMAKE-OPTION...]
 configure() {
   local generator=(-G Ninja)
@@ -57,7 +72,8 @@ configure() {
   cmake -S "$root" -B "$build" "${generator[@]}" --log-level=WARNING "$@" >&2 || exit 3
 }
 
-# A failed build exits 3, "could not check", so that no job takes it for a finding.
+# A failed build exits 3, "could not check", so that no job takes it for a finding. The lock is for
+# shards that start together.
 build_targets() {
-  cmake --build "$build" --parallel "$(nproc)" --target "$@" >&2 || exit 3
+  flock "$build" cmake --build "$build" --parallel "$(nproc)" --target "$@" >&2 || exit 3
 }

@@ -269,7 +269,8 @@ void Campaign::tick(std::int64_t first, std::int64_t end) {
   progress_.update(summary_, now, left);
   if (next_save_ && now >= *next_save_) {
     try_to_store([&] { folder_.save_progress(summary_); });
-    next_save_ = now + kSecondsBetweenSaves;
+    // A slow disk or a large record may not take more than a small share of the run.
+    next_save_ = now + std::max(kSecondsBetweenSaves, 100 * (elapsed() - now));
   }
 }
 

@@ -21,6 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kFindingsFolder = "findings";
+constexpr std::string_view kCoverageFile = "coverage.tsv";
 
 template <class Value>
 Value parse_file(const fs::path& path, Value (*parse)(std::string_view)) {
@@ -81,6 +82,9 @@ Summary load_run(const std::string& path) {
         fmt::format("{} is not a run's output folder: it has no {}", path, kSummaryFile));
   }
   Summary summary = parse_file(folder / kSummaryFile, parse_summary);
+  if (fs::exists(folder / kCoverageFile)) {
+    summary.coverage = parse_file(folder / kCoverageFile, parse_coverage_table);
+  }
   if (!fs::exists(folder / kFindingsFolder)) return summary;
   for (const fs::path entry : folder_entries(folder / kFindingsFolder)) {
     if (!fs::is_directory(entry)) continue;
@@ -141,7 +145,11 @@ void OutputFolder::store(const Reported& reported, FileSet files) {
 }
 
 void OutputFolder::save_progress(const Summary& summary) {
-  write_file(fs::path(path()) / kSummaryFile, summary_json(summary, Detail::Full));
+  const fs::path folder = path();
+  // Coverage goes first, so that a kill between the two loses none of it.
+  if (!summary.coverage.empty())
+    write_file(folder / kCoverageFile, coverage_table(summary.coverage));
+  write_file(folder / kSummaryFile, summary_json(summary, Detail::Full));
 }
 
 void OutputFolder::save_reports(const Summary& summary) {

@@ -77,7 +77,7 @@ Item replay_item(const StoredCase& stored, const Verdict& verdict, Executors exe
   if (verdict.status == Status::Declined)
     return {stored.path, Result::Skipped, verdict_text(verdict)};
   const RecordedVerdict recorded = stored.content.recorded.value_or(RecordedVerdict());
-  const Item unchanged{stored.path, Result::Passed, verdict_text(verdict)};
+  Item unchanged{stored.path, Result::Passed, verdict_text(verdict)};
   if (!recorded.failure && !verdict.finding) return unchanged;
   // One fault has two names: what the simulator calls a race is a wrong value on a GPU.
   if (recorded.failure && verdict.finding &&

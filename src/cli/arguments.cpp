@@ -51,7 +51,7 @@ class Flags {
     group("Arguments")
         .list(name, "", help, options.paths)
         ->expected(1, most)
-        ->allow_extra_args(most > 1)
+        ->allow_extra_args(most != 1)
         ->required(least > 0);
   }
 
@@ -155,7 +155,7 @@ class Flags {
   const char* group_ = "Options";
 };
 
-constexpr int kMany = 1 << 20;
+constexpr int kMany = -1;
 
 void check_flags(Flags& flags) {
   KernelOptions& kernel = flags.options.kernel;

@@ -1,10 +1,11 @@
 #include "cli/reading.hpp"
 
 #include <fmt/core.h>
+#include <sched.h>
+#include <sys/sysinfo.h>
 
 #include <algorithm>
 #include <charconv>
-#include <thread>
 
 #include "campaign/describe.hpp"
 #include "faults/faults.hpp"
@@ -91,8 +92,10 @@ Shard parse_shard(std::string_view text) {
 }
 
 int jobs_of(const Options& options) {
-  if (options.jobs.empty())
-    return static_cast<int>(std::max(std::thread::hardware_concurrency(), 1U));
+  if (options.jobs.empty()) {
+    cpu_set_t usable;  // a scheduler or a container may give us only some of the cores
+    return sched_getaffinity(0, sizeof usable, &usable) == 0 ? CPU_COUNT(&usable) : get_nprocs();
+  }
   return static_cast<int>(at_place("--jobs", [&] { return parse_integer(options.jobs, 1, 1024); }));
 }
 

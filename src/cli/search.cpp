@@ -22,7 +22,8 @@ SearchStart resume_search(const Options& options, const std::string& path) {
                     "subject, fault and pins",
                     path, earlier.command));
   }
-  if (!options.time.empty()) *settings.seconds += summary.seconds;
+  // A bare --resume is the same command run again, so its time is still that of the whole run.
+  if (!options.time.empty() && !options.resume->empty()) *settings.seconds += summary.seconds;
   log_info(fmt::format("seed {}, resuming after {}", settings.seed,
                        counted(summary.tally.cases(), "case")));
   return {std::move(summary), std::move(folder)};

@@ -121,7 +121,8 @@ Judge::Judge(const JudgeOptions& options) : state_(std::make_unique<State>()) {
     state_->batch_size = kFirstGpuBatch;
   } catch (const CannotCheck& error) {
     if (options.on != Executors::Auto) throw;
-    state_->why_no_gpu = error.what();
+    const std::string_view why = error.what();  // `doctor` gives the details
+    state_->why_no_gpu = why.substr(0, std::min(why.find(" ("), why.find('\n')));
   }
 }
 

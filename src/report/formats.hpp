@@ -22,13 +22,17 @@ std::string indented(std::string_view text, std::string_view margin);
 // "1 case", "25,670 cases"
 std::string counted(std::int64_t count, std::string_view noun);
 
-// With the coverage's cells and a sweep's map, which resuming and merging need, or without.
+// With a sweep's map, which resuming and merging need, or without.
 enum class Detail : std::uint8_t { Brief, Full };
 std::string summary_json(const Summary& summary, Detail detail);
 std::string finding_json(const Reported& reported);
 // These two throw UserError, also for a newer format.
 Summary parse_summary(std::string_view text);
 Reported parse_finding(std::string_view text);
+
+// Cases, a tab and the combination, one a line. It can be megabytes, so it stays out of the JSON.
+std::string coverage_table(const Coverage& coverage);
+Coverage parse_coverage_table(std::string_view text);
 
 std::string summary_junit(const Summary& summary);
 std::string summary_sarif(const Summary& summary);

@@ -14,9 +14,6 @@ namespace {
 
 constexpr int kReportFormatVersion = 1;
 
-// An ordered object would search all its keys for each new one.
-using CellList = std::vector<std::pair<std::string, std::int64_t>>;
-
 template <class Value>
 Json or_null(const std::optional<Value>& value) {
   return value ? Json(*value) : Json();
@@ -122,7 +119,7 @@ Summary summary_from(const Json& json) {
   read_key(json, "next", summary.next);
   read_key(json, "seconds", summary.seconds);
   for (const Status status : all_of_enum<Status>()) {
-    read_key(json, name_of(status).data(), summary.tally[status]);
+    read_key(json, std::string(name_of(status)).c_str(), summary.tally[status]);
   }
   read_key(json, "launched", summary.tally.launched);
   read_key(json, "gpu_kernels", summary.tally.gpu_kernels);
@@ -136,7 +133,6 @@ Summary summary_from(const Json& json) {
     summary.items.push_back({item.at("name"), enum_at<Item::Result>(item, "result"),
                              item.at("message"), item.at("signature")});
   }
-  for (const auto& cell : json.value("cells", CellList())) summary.coverage.insert(cell);
   if (json.contains("shapes")) read_key(json, "shapes", summary.shapes);
   if (summary.next.value_or(0) < 0 ||
       (!summary.shapes.empty() && summary.shapes.size() != kBlockShapes)) {
@@ -199,10 +195,7 @@ std::string summary_json(const Summary& summary, Detail detail) {
   }
   json["settings"] = settings_object(summary.settings);
   json["next"] = or_null(summary.next);
-  if (detail == Detail::Full) {
-    json["cells"] = CellList(summary.coverage.begin(), summary.coverage.end());
-    json["shapes"] = summary.shapes;
-  }
+  if (detail == Detail::Full) json["shapes"] = summary.shapes;
   return format_json(json);
 }
 

@@ -339,12 +339,10 @@ std::vector<Answer> build(std::span<const Request> requests) {
   return answers;
 }
 
-Introduction introduce() {
+std::string version() {
   const Completed run = run_to_completion({{tool("mlir-opt"), "--version"}}, "", kNoLimit);
   for (const std::string_view line : split(run.output, "\n")) {
-    if (line.find("version") != std::string_view::npos) {
-      return {fmt::format("MLIR of {}", trimmed(line)), kDeclaration};
-    }
+    if (line.find("version") != std::string_view::npos) return fmt::format("MLIR of {}", line);
   }
   throw CannotCheck("mlir-opt gives no version: " + run.errors);
 }
@@ -354,5 +352,5 @@ Introduction introduce() {
 
 int main() {
   using namespace redfuzz::adapter;
-  return serve({introduce, build});
+  return serve({kDeclaration, version, build});
 }

@@ -47,10 +47,9 @@ void send(const Json& json) {
 }  // namespace
 
 int serve(const Compiler& compiler) try {
-  const Introduction introduction = compiler.introduce();
-  Json declaration = Json::parse(introduction.declaration);
+  Json declaration = Json::parse(compiler.declaration);
   declaration["protocol"] = 1;
-  declaration["version"] = introduction.version;
+  declaration["version"] = compiler.version();
   send(declaration);
   for (std::string line; std::getline(std::cin, line);) {
     const Json asked = Json::parse(line);

@@ -33,13 +33,9 @@ struct Answer {
   std::string program_file;
 };
 
-struct Introduction {
-  std::string version;
-  std::string declaration;  // JSON, without "protocol" and "version"
-};
-
 struct Compiler {
-  std::function<Introduction()> introduce;
+  const char* declaration;  // JSON, without "protocol" and "version"
+  std::function<std::string()> version;
   std::function<std::vector<Answer>(std::span<const Request>)> build;
 };
 
