@@ -43,7 +43,7 @@ std::string format_listing(const Workload& workload) {
         step = instruction.location.step;
         text += fmt::format("  {}:\n", step);
       }
-      text += fmt::format("{:7}  {}\n", at++, format_instruction(program, instruction));
+      text += fmt::format("{:7}  {}\n", ++at, format_instruction(program, instruction));
     }
   }
   return text;

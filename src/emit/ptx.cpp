@@ -66,7 +66,7 @@ class Printer {
     other_mnemonic(at);
     results(at);
     if (at.operation.opcode == Opcode::Special) put(", ", spelling(kSpecialNames, at.special));
-    if (at.operation.opcode == Opcode::Branch) put(" $L", at.target);
+    if (at.operation.opcode == Opcode::Branch) put(" $L", at.target + 1);
     for (const Operand& source : at.sources) operand(source, Type::U32);
   }
 
@@ -307,7 +307,7 @@ class Printer {
       if (at.operation.opcode == Opcode::Branch) labelled[at.target] = true;
     }
     for (std::size_t i = 0; i <= code.size(); ++i) {
-      if (labelled[i]) put("$L", i, ":\n");
+      if (labelled[i]) put("$L", i + 1, ":\n");
       put("  ");
       if (i < code.size()) {
         instruction(code[i]);

@@ -99,6 +99,11 @@ enum class Opcode : std::uint8_t {
 
 constexpr bool is_pure(Opcode opcode) { return opcode <= Opcode::Tanh; }
 constexpr bool is_amd_lane_move(Opcode opcode) { return opcode >= Opcode::Dpp; }
+// Whether its first two operands can change places.
+constexpr bool commutes(Opcode opcode) {
+  return opcode == Opcode::Add || opcode == Opcode::Mul || opcode == Opcode::MulAdd ||
+         (opcode >= Opcode::Min && opcode <= Opcode::Xor);
+}
 
 // The outcomes for which a comparison is true, as bits: less, equal, greater, unordered.
 enum class Relation : std::uint8_t {

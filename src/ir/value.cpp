@@ -59,11 +59,6 @@ Side decisive_side(Opcode opcode, Range a, Range b, Bits all) {
   }
 }
 
-bool commutes(Opcode opcode) {
-  return opcode == Opcode::Add || opcode == Opcode::Mul ||
-         (opcode >= Opcode::Min && opcode <= Opcode::Xor);
-}
-
 Range known_range(Value value) {
   const Node& node = value.owner().kernel().nodes[value.id()];
   return {node.least, node.most};

@@ -43,7 +43,7 @@ template <auto Lane>
                                              const Bits* a, const Bits* b, const Bits* c,
                                              int lanes) {
   const Setup setup(operation);
-  const auto count = static_cast<std::size_t>(lanes / 32) * 32;  // shows that there is no tail
+  const auto count = static_cast<std::size_t>(lanes / kLaneGroup) * kLaneGroup;  // so, no tail
   for (std::size_t i = 0; i < count; ++i) out[i] = Lane(setup, a[i], b[i], c[i]);
 }
 

@@ -5,7 +5,9 @@
 
 namespace redfuzz {
 
-// Computes `lanes` results; `lanes` is a multiple of 32. All four sources point at that many
+constexpr int kLaneGroup = 8;
+
+// Computes `lanes` results, a multiple of kLaneGroup. All four sources point at that many
 // values, used or not, and `out` overlaps none. Any bits are safe: idle lanes hold junk.
 using LaneFunction = void (*)(Operation operation, Bits* out, const Bits* a, const Bits* b,
                               const Bits* c, const Bits* d, int lanes);
