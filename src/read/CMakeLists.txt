@@ -1,2 +1,2 @@
-redfuzz_library(read USES ir toolchain EXCLUDE /src/read/llvm/)
+redfuzz_library(read USES ir emit toolchain EXCLUDE /src/read/llvm/)
 add_subdirectory(llvm)

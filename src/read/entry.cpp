@@ -55,6 +55,12 @@ bool abbreviates(std::string_view entry, std::string_view name) {
 
 }  // namespace
 
+std::string unqualified_name_of(const std::string& symbol) {
+  const std::string name = cpp_name_of(symbol);
+  const std::string last = name.substr(name.rfind(':') + 1);
+  return last.empty() || last.find_first_of("<>() ") != std::string::npos ? name : last;
+}
+
 std::size_t choose_entry(std::span<const std::string> symbols, std::string_view entry,
                          std::string_view file_name) {
   if (symbols.empty()) throw UserError(fmt::format("{} has no kernel", file_name));

@@ -11,4 +11,7 @@ namespace redfuzz {
 std::size_t choose_entry(std::span<const std::string> symbols, std::string_view entry,
                          std::string_view file_name);
 
+// "partial" for the symbol of "sum<256>(float*)::partial".
+std::string unqualified_name_of(const std::string& symbol);
+
 }  // namespace redfuzz

@@ -1,0 +1,42 @@
+#include <algorithm>
+
+#include "read/entry.hpp"
+#include "read/ptx/translator.hpp"
+#include "read/read.hpp"
+#include "toolchain/cuda.hpp"
+#include "toolchain/source_text.hpp"
+
+namespace redfuzz {
+namespace {
+
+// The symbol that the compiler gave the template's instance called `entry`, if it left a note.
+std::string_view symbol_of_instance(std::string_view text, std::string_view entry) {
+  if (entry.find('<') == std::string_view::npos) return entry;
+  const std::size_t mark = text.find(kEntrySymbolMark);
+  if (mark == std::string_view::npos) return entry;
+  text.remove_prefix(mark + kEntrySymbolMark.size());
+  return text.substr(0, text.find(';'));
+}
+
+}  // namespace
+
+Program read_ptx(const Source& source, std::string_view entry) {
+  const ptx::Module module = ptx::parse_module({source.name, without_byte_order_mark(source.text)});
+  std::vector<const ptx::Function*> kernels;
+  std::vector<std::string> symbols;
+  for (const ptx::Function& function : module.functions) {
+    if (!function.is_kernel || !function.defined) continue;
+    kernels.push_back(&function);
+    symbols.emplace_back(function.name);
+  }
+  if (kernels.empty()) {
+    const std::string_view text = module.text.all;
+    module.text.malformed(text.substr(text.find_last_not_of(" \t\r\n") + 1),
+                          "the file ends, and has no kernel");
+  }
+  const std::size_t chosen =
+      choose_entry(symbols, symbol_of_instance(source.text, entry), source.name);
+  return ptx::Translator(module).translate(*kernels[chosen]);
+}
+
+}  // namespace redfuzz
