@@ -266,7 +266,7 @@ void Campaign::tick(std::int64_t first, std::int64_t end) {
   if (const std::optional<double> limit = summary_.settings.seconds) {
     left = std::min(left.value_or(*limit), *limit - summary_.seconds);
   }
-  progress_.update(summary_, now, left);
+  progress_.update([&] { return status_text(summary_, left); });
   if (next_save_ && now >= *next_save_) {
     try_to_store([&] { folder_.save_progress(summary_); });
     // A slow disk or a large record may not take more than a small share of the run.

@@ -6,6 +6,7 @@
 #include "campaign/interrupt.hpp"
 #include "campaign/log.hpp"
 #include "campaign/output_folder.hpp"
+#include "campaign/progress.hpp"
 #include "judge/standalone.hpp"
 #include "report/escape.hpp"
 #include "report/formats.hpp"
@@ -40,7 +41,14 @@ Evidence evidence_of(const Case& failed, const Finding& finding) {
 }
 
 void shrink_evidence(Evidence& evidence, const CaseSpace& space, Judges& judges) {
+  Progress progress;
+  std::int64_t tried = 0;
   const Evaluator evaluate = [&](std::span<const Case> cases) {
+    progress.update([&] {
+      return fmt::format("shrinking a case that fails ({}): {} tried",
+                         name_of(evidence.original_finding.kind), counted(tried, "candidate"));
+    });
+    tried += std::ssize(cases);
     std::vector<Verdict> verdicts;
     for (Judged& judged : judges.judge(cases)) {
       verdicts.push_back(interrupted() ? Verdict() : std::move(judged.verdict));

@@ -20,7 +20,8 @@ void add_listing(Exhibit& exhibit, const Finding& finding, const std::string& na
   if (text.empty()) return;
   Listing listing{name, std::move(text)};
   for (const Site& site : finding.sites) {
-    if (base_name(site.file) == base_name(name)) listing.guilty.insert(site.line);
+    if (site.file.empty() || base_name(site.file) == base_name(name))
+      listing.guilty.insert(site.line);
   }
   exhibit.listings.push_back(std::move(listing));
 }
@@ -29,8 +30,20 @@ void add_listing(Exhibit& exhibit, const Finding& finding, const std::string& na
 
 std::string instructions_of(const Program& program) {
   std::string text;
+  std::set<int> labelled;
   for (const Instruction& instruction : program.code) {
-    text += format_instruction(program, instruction) + "\n";
+    if (instruction.operation.opcode == Opcode::Branch) labelled.insert(instruction.target);
+  }
+  std::string_view step;
+  for (int index = 0; const Instruction& instruction : program.code) {
+    const std::string label = labelled.contains(index) ? fmt::format("$L{}:", index) : "";
+    std::string line = fmt::format("{:7}{}", label, format_instruction(program, instruction));
+    if (instruction.location.step != nullptr && step != instruction.location.step) {
+      step = instruction.location.step;
+      line = fmt::format("{:59} // {}", line, step);
+    }
+    text += line + "\n";
+    ++index;
   }
   return text;
 }
@@ -56,7 +69,7 @@ Exhibit exhibit_of(const Reported& reported) {
       add_listing(exhibit, reported.finding, kernel->source.name, kernel->source.text);
     } else {
       for (const Program& program : workload_of_case(stored).programs) {
-        add_listing(exhibit, reported.finding, program.file_name, instructions_of(program));
+        add_listing(exhibit, reported.finding, program.name, instructions_of(program));
       }
     }
     exhibit.trace = trace_of(stored);

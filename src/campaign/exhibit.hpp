@@ -11,7 +11,7 @@ namespace redfuzz {
 // Throws UserError, or CannotCheck where the subject gives no kernel.
 Workload workload_of_case(const Case& built);
 
-// One a line.
+// One a line, so that line N is what a finding calls instruction N.
 std::string instructions_of(const Program& program);
 
 // The lanes' data step by step, on the case's input.

@@ -40,11 +40,13 @@ std::string status_text(const Summary& summary, std::optional<double> seconds_le
 
 Progress::Progress() : live_(has_status_line()), due_(live_ ? kLiveSeconds : kEarlyLogSeconds) {}
 
-void Progress::update(const Summary& summary, double elapsed, std::optional<double> seconds_left) {
+void Progress::update(const std::function<std::string()>& text) {
+  const double elapsed =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   if (elapsed < due_) return;
   due_ =
       elapsed + (live_ ? kLiveSeconds : std::clamp(elapsed / 4, kEarlyLogSeconds, kLateLogSeconds));
-  (live_ ? show_status : log_info)(status_text(summary, seconds_left));
+  (live_ ? show_status : log_info)(text());
 }
 
 }  // namespace redfuzz

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <cstdint>
+#include <chrono>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -15,10 +16,11 @@ std::string status_text(const Summary& summary, std::optional<double> seconds_le
 class Progress {
  public:
   Progress();
-  // `elapsed` counts from the start of this process's part of the run.
-  void update(const Summary& summary, double elapsed, std::optional<double> seconds_left);
+  // Asks for the text only when a line is due.
+  void update(const std::function<std::string()>& text);
 
  private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   bool live_;
   double due_;
 };

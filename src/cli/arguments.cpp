@@ -221,7 +221,7 @@ void replay_flags(Flags& flags) {
 }
 
 void emit_flags(Flags& flags) {
-  flags.one_case(2);
+  flags.one_case(kMany);
   flags.group("Output");
   flags.text("--as,--format", "FORM",
              "ir, ptx, cuda, hip, standalone, program or case; may also come before CASE",
@@ -324,7 +324,11 @@ void refuse_unknown_option(const CLI::App& command) {
 
 }  // namespace
 
-std::variant<Invocation, ExitCode> parse_arguments(int argc, char** argv) {
+std::variant<Invocation, ExitCode> parse_arguments(int argc, const char* const* argv) {
+  if (argc > 1 && argv[1] == std::string_view("help")) {
+    std::array<const char*, 3> words{argv[0], argc > 2 ? argv[2] : "--help", "--help"};
+    return parse_arguments(words.size(), words.data());
+  }
   CLI::App app("A correctness fuzzer and differential tester for GPU reductions", "redfuzz");
   app.get_formatter()->column_width(28);
   app.set_version_flag("--version", "redfuzz " + std::string(program_version()));

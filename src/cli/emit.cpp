@@ -61,7 +61,7 @@ ExitCode run_emit(const Options& options) {
   Options rest = options;
   const bool may_be_form =
       !rest.paths.empty() && rest.paths.front().find_first_of("./") == std::string::npos;
-  if (rest.format.empty() && (may_be_form || rest.paths.size() == 2)) {
+  if (rest.format.empty() && (may_be_form || rest.paths.size() > 1)) {
     rest.format = rest.paths.front();
     rest.paths.erase(rest.paths.begin());
   }

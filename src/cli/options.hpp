@@ -47,6 +47,6 @@ struct Invocation {
 };
 
 // An exit code if there is nothing more to do: help, the version or an error has been printed.
-std::variant<Invocation, ExitCode> parse_arguments(int argc, char** argv);
+std::variant<Invocation, ExitCode> parse_arguments(int argc, const char* const* argv);
 
 }  // namespace redfuzz

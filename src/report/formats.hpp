@@ -13,6 +13,8 @@ std::string finding_text(const Reported& reported);
 std::string item_text(const Item& item);
 // What follows the findings and items: unchecked cases, notes, and the closing lines.
 std::string closing_text(const Summary& summary);
+// "rows.cu:12", or for a built-in kernel "instruction 12"
+std::string site_text(const Site& site);
 // "1 new finding", "clean"
 std::string headline(const Summary& summary);
 // "2,000 cases: 1,900 proved, 100 tested"

@@ -39,7 +39,7 @@ rect,path{fill:var(--c)}.even{--c:#8b949e40}.odd{--c:#8b949e80}
 .lost,.failed{--c:#d1242f}.doubled{--c:#0969da}.racing{--c:#bc4c00}.undefined{--c:#8250df}.offending{--c:#bf3989}
 .proved{--c:#7cc4e8}.tested{--c:#b9e0a5}.unchecked{--c:#d4a72c}.declined{--c:#8b949e60}.not-run{--c:#8b949e20}
 .map{display:grid;grid-template-columns:repeat(auto-fill,minmax(5.5rem,1fr));gap:.5rem}
-.map .large{grid-area:span 6/span 6}.map .large text{font-size:2.6px}.map .small text{font-size:14px}
+.map .small{background:var(--panel)}.map .large{grid-area:span 6/span 6}.map .large text{font-size:2.6px}.map .small text{font-size:14px}
 @media(max-width:42rem){.map .large{grid-area:auto/1/auto/-1}}
 )";
 
@@ -102,7 +102,7 @@ std::string finding_html(std::size_t index, const Reported& reported, const Exhi
                                                             counted(finding.runs, "run"))
                                               : "");
   for (const Site& site : finding.sites) {
-    html += definition(markup_text(fmt::format("{}:{}", site.file, site.line)), site.what);
+    html += definition(markup_text(site_text(site)), site.what);
   }
   html += definition("Found by", reported.versions) + "</dl>";
   if (!finding.mismatches.empty()) {

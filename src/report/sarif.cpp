@@ -32,7 +32,7 @@ Json sarif_result(const Reported& reported) {
   Json locations = Json::array();
   Json related = Json::array();
   for (const Site& site : reported.finding.sites) {
-    if (site.file.empty()) continue;
+    if (site.file.empty() || reported.source_file.empty()) continue;  // no file of the user's
     if (locations.empty()) {
       locations.push_back(sarif_location(site));
     } else {

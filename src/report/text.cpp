@@ -40,12 +40,16 @@ std::string counted(std::int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
 }
 
+std::string site_text(const Site& site) {
+  return fmt::format("{}{}", site.file.empty() ? "instruction " : site.file + ":", site.line);
+}
+
 std::string finding_text(const Reported& reported) {
   const Finding& finding = reported.finding;
   std::string text = fmt::format("{} {}\n  {}\n", reported.known ? "KNOWN" : "FINDING",
                                  reported.signature, indented(finding.explanation, "  "));
   for (const Site& site : finding.sites) {
-    text += fmt::format("    {}:{}: {}\n", site.file, site.line, site.what);
+    text += fmt::format("    {}: {}\n", site_text(site), site.what);
   }
   for (const Mismatch& mismatch : finding.mismatches) {
     text += fmt::format("    {}: expected {}, got {}\n", mismatch.element, mismatch.expected,
