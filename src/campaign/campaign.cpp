@@ -169,6 +169,10 @@ void Campaign::count(const Outcome& outcome) {
   }
   if (verdict.status == Status::Unchecked || verdict.status == Status::Declined) {
     log_detail(fmt::format("case {}: {}", outcome.number, verdict_text(verdict)));
+  } else if (outcome.failed) {  // two faults may share a signature, and only the first is stored
+    log_detail(fmt::format("case {}: {} with {}", outcome.number,
+                           signature_of(*outcome.failed, *verdict.finding),
+                           description_of(*outcome.failed)));
   }
   summary_.next = outcome.number + summary_.settings.shard.count;
 }

@@ -142,7 +142,7 @@ class Flags {
     text("--markdown", "FILE", "Also write a Markdown summary", options.markdown);
     toggle("-q,--quiet", "No progress", options.quiet);
     toggle("-v,--verbose",
-           "Name each stored, declined or unchecked case, and the steps of shrinking",
+           "Name each stored, failed, declined or unchecked case, and the steps of shrinking",
            options.verbose);
   }
 
