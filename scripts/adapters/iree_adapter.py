@@ -127,7 +127,9 @@ def build(case: Json) -> Json:
         command = [find_tool("iree-compile"), "repro.mlir", *flags]
         run = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
         if run.returncode < 0:
-            raise Crashed(f"iree-compile got signal {-run.returncode}\n{run.stderr[:4000]}", text)
+            cause = re.search(r"(LLVM ERROR|Assertion).*", run.stderr)
+            summary = cause[0] if cause else f"iree-compile got signal {-run.returncode}"
+            raise Crashed(f"{summary}\n{run.stderr.partition(' #0 ')[0]}", text)
         if run.returncode > 0:
             raise Declined(run.stderr.partition("\n")[0])
         module = next(folder.glob("*executable-targets.mlir")).read_text()

@@ -32,7 +32,9 @@ def combination(case: Json, op: str, n: int) -> tuple[list[str], list[str]]:
     elif op in SYMBOLS:
         value = f"{a} {SYMBOLS[op]} {b}"
     else:
-        rule = ", propagate_nan=PropagateNan.ALL" if case["nan"] == "propagate" else ""
+        rule = (
+            ", propagate_nan=triton.language.PropagateNan.ALL" if case["nan"] == "propagate" else ""
+        )
         value = f"tl.{op}imum({a}, {b}{rule})"
     return checks, [f"({value}).to({a}.dtype)"]
 
@@ -209,8 +211,8 @@ class Program:
                 "from triton.experimental import gluon",
                 "from triton.experimental.gluon import language as tl",
             ]
-        if case["nan"] == "propagate":
-            lines.append("from triton.language import PropagateNan")
+        if self.gluon and case["nan"] == "propagate":
+            lines.insert(0, "import triton")
         if not self.library_call():
             lines += self.combiner()
         names = ", ".join(output["name"] for output in case["outputs"])

@@ -17,21 +17,27 @@
 namespace redfuzz::adapter {
 namespace {
 
-constexpr const char* kDeclaration = R"({
+constexpr int kFirstWithAtomics = 300100;
+
+// In fmt's syntax: it takes the collectives that only some releases have.
+constexpr const char* kDeclaration = R"({{
   "batch": 32, "timeout": 600,
-  "supports": {
+  "supports": {{
     "op": ["sum", "max", "min", "prod", "and", "or", "xor", "argmax", "argmin", "affine"],
     "type": "any", "scan": "any", "block": "any", "reduce": ["xyz"],
-    "target": ["sm_90", "sm_75"]},
-  "knobs": {
-    "collective": ["block-warps", "block-raking", "block-raking-variant", "warp", "tile"],
+    "target": ["sm_90", "sm_75"]}},
+  "knobs": {{
+    "collective": ["block-warps", "block-raking", "block-raking-variant", "warp", "tile"{}],
     "width": [1, 2, 3, 4, 5, 7, 8, 12, 16, 17, 24, 31, 32],
-    "items": [1, 2, 3, 4, 7],
+    "items": [1, 2, 3, 4, 7, 11],
     "functor": ["library", "lambda"],
-    "ragged": ["padded", "valid-items"]},
+    "ragged": ["padded", "valid-items"]}},
   "excludes": [
-    {"op": ["affine"], "scan": ["none"], "knob.collective": ["block-raking-variant", "tile"]},
-    {"op": ["argmax", "argmin"], "scan": ["inclusive", "exclusive"]}]})";
+    {{"op": ["affine"], "scan": ["none"], "knob.collective": ["block-raking-variant", "tile"]}},
+    {{"op": ["argmax", "argmin"], "scan": ["inclusive", "exclusive"]}},
+    {{"knob.collective": ["block-atomics"], "op": ["argmax", "argmin", "affine"]}},
+    {{"knob.collective": ["block-atomics"], "scan": ["inclusive", "exclusive"]}},
+    {{"knob.collective": ["block-atomics"], "type": ["i8", "u8", "i16", "u16", "f16", "bf16"]}}]}})";
 
 constexpr std::string_view kHeaders = R"(#include <cuda_fp16.h>
 #include <cuda_bf16.h>
@@ -120,6 +126,15 @@ std::string identity_of(const Request& request) {
   return is_arg(request.op) ? fmt::format("V(0x7fffffff, {})", value) : value;
 }
 
+std::string_view block_algorithm(const Request& request) {
+  const std::string& collective = request.knobs.at("collective");
+  const bool scans = request.scan != Scan::None;
+  if (collective == "block-atomics") return "REDUCE_WARP_REDUCTIONS_NONDETERMINISTIC";
+  if (collective == "block-warps") return scans ? "SCAN_WARP_SCANS" : "REDUCE_WARP_REDUCTIONS";
+  if (collective == "block-raking") return scans ? "SCAN_RAKING" : "REDUCE_RAKING";
+  return scans ? "SCAN_RAKING_MEMOIZE" : "REDUCE_RAKING_COMMUTATIVE_ONLY";
+}
+
 std::string declarations(const Request& request, const Geometry& shape) {
   if (shape.scope == Scope::Tile) {
     return fmt::format("auto tile = cg::tiled_partition<{}>(cg::this_thread_block());", shape.size);
@@ -128,15 +143,8 @@ std::string declarations(const Request& request, const Geometry& shape) {
   const char* job = scans ? "Scan" : "Reduce";
   std::string type = fmt::format("cub::Warp{}<V, {}>", job, shape.size);
   if (shape.scope == Scope::Block) {
-    const std::string& collective = request.knobs.at("collective");
-    const char* variant = scans ? "SCAN_RAKING_MEMOIZE" : "REDUCE_RAKING_COMMUTATIVE_ONLY";
-    const char* raking = scans ? "SCAN_RAKING" : "REDUCE_RAKING";
-    const char* warps = scans ? "SCAN_WARP_SCANS" : "REDUCE_WARP_REDUCTIONS";
     type = fmt::format("cub::Block{}<V, {}, cub::BLOCK_{}, {}, {}>", job, shape.block.x,
-                       collective == "block-warps"    ? warps
-                       : collective == "block-raking" ? raking
-                                                      : variant,
-                       shape.block.y, shape.block.z);
+                       block_algorithm(request), shape.block.y, shape.block.z);
   }
   return fmt::format("using Collective = {};\n  __shared__ Collective::TempStorage scratch[{}];",
                      type, shape.groups());
@@ -321,13 +329,14 @@ std::vector<Answer> build(std::span<const Request> requests) {
   return answers;
 }
 
-std::string version() {
+Introduction introduce() {
   const std::string ptx = to_ptx(
       "#include <cub/version.cuh>\n__device__ int version = CUB_VERSION;\n"
       "__global__ void keep(int* out) { *out = version; }",
       Target::Sm90, {});
   const int number = std::stoi(ptx.substr(ptx.find('=', ptx.find("version =")) + 1));
-  return fmt::format("CUB {}.{}.{}", number / 100000, number / 100 % 1000, number % 100);
+  return {fmt::format("CUB {}.{}.{}", number / 100000, number / 100 % 1000, number % 100),
+          fmt::format(kDeclaration, number >= kFirstWithAtomics ? R"(, "block-atomics")" : "")};
 }
 
 }  // namespace
@@ -335,5 +344,5 @@ std::string version() {
 
 int main() {
   using namespace redfuzz::adapter;
-  return serve({kDeclaration, version, build});
+  return serve({introduce, build});
 }

@@ -339,10 +339,12 @@ std::vector<Answer> build(std::span<const Request> requests) {
   return answers;
 }
 
-std::string version() {
+Introduction introduce() {
   const Completed run = run_to_completion({{tool("mlir-opt"), "--version"}}, "", kNoLimit);
   for (const std::string_view line : split(run.output, "\n")) {
-    if (line.find("version") != std::string_view::npos) return fmt::format("MLIR of {}", line);
+    if (line.find("version") != std::string_view::npos) {
+      return {fmt::format("MLIR of {}", trimmed(line)), kDeclaration};
+    }
   }
   throw CannotCheck("mlir-opt gives no version: " + run.errors);
 }
@@ -352,5 +354,5 @@ std::string version() {
 
 int main() {
   using namespace redfuzz::adapter;
-  return serve({kDeclaration, version, build});
+  return serve({introduce, build});
 }

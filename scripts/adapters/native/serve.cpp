@@ -47,9 +47,10 @@ void send(const Json& json) {
 }  // namespace
 
 int serve(const Compiler& compiler) try {
-  Json declaration = Json::parse(compiler.declaration);
+  const Introduction introduction = compiler.introduce();
+  Json declaration = Json::parse(introduction.declaration);
   declaration["protocol"] = 1;
-  declaration["version"] = compiler.version();
+  declaration["version"] = introduction.version;
   send(declaration);
   for (std::string line; std::getline(std::cin, line);) {
     const Json asked = Json::parse(line);

@@ -33,9 +33,13 @@ struct Answer {
   std::string program_file;
 };
 
+struct Introduction {
+  std::string version;
+  std::string declaration;  // JSON, without "protocol" and "version"
+};
+
 struct Compiler {
-  const char* declaration;  // JSON, without "protocol" and "version"
-  std::function<std::string()> version;
+  std::function<Introduction()> introduce;
   std::function<std::vector<Answer>(std::span<const Request>)> build;
 };
 
