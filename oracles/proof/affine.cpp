@@ -50,6 +50,7 @@ Partial Partials::affine_sum(TermId id, const Partial& a, const Partial& b) cons
 
 Partial Partials::affine_partial(TermId id) const {
   const Term& term = terms_[id];
+  if (term.arity() == 0) return {.flawed = id};  // its arguments are not terms
   const auto [a, b, c, d] = term.args;
   const auto half = static_cast<TermId>(size_of(input_) / 2);
   for (int i = 0; i < term.arity(); ++i) {
