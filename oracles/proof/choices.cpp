@@ -17,8 +17,6 @@ struct Partials::Pair {
 
 namespace {
 
-Partial undecided_at(TermId id) { return {.flawed = id}; }
-
 bool same_constant(Type a_type, Bits a, Type b_type, Bits b) {
   if (!is_float(a_type)) return ((a ^ b) & mask_of(a_type)) == 0;
   return is_float(b_type) &&
@@ -30,27 +28,39 @@ bool same_constant(Type a_type, Bits a, Type b_type, Bits b) {
 // Which of the pair the operand is, or -1.
 int Partials::role_in(Pair& pair, TermId operand, Type type) const {
   if (pair.type && *pair.type != type) return -1;
-  for (int role = 0; role < 2; ++role) {
-    TermId& known = pair.terms[role];
-    if (known == kNoTerm) known = operand;
-    bool same = known == operand;
-    if (!same && pair.compared[role] == kNoTerm) {
+  const auto is_same = [&](int role) {
+    const TermId known = pair.terms[role];
+    if (pair.compared[role] != kNoTerm) return pair.compared[role] == operand;
+    if (known == kNoTerm) return true;
+    if (is_constant(known)) {
       // A constant is selected in the format of the other side.
-      same = is_constant(known)
-                 ? is_constant(operand) &&
-                       same_constant(type, terms_[operand].constant(),
-                                     partials_[pair.terms[1 - role]].type, terms_[known].constant())
-                 : partials_[known].flaw != Flaw::Unknown &&
-                       partials_[operand].flaw != Flaw::Unknown &&
-                       partials_[known].origin == partials_[operand].origin &&
-                       partials_[known].part == partials_[operand].part;
+      return is_constant(operand) &&
+             same_constant(type, terms_[operand].constant(), partials_[pair.terms[1 - role]].type,
+                           terms_[known].constant());
     }
-    if (pair.compared[role] == kNoTerm ? !same : pair.compared[role] != operand) continue;
+    return partials_[operand].is_sound() && partials_[known].origin == partials_[operand].origin &&
+           partials_[known].part == partials_[operand].part;
+  };
+  for (const int role : {0, 1}) {
+    if (!is_same(role)) continue;
     pair.compared[role] = operand;
     pair.type = type;
     return role;
   }
   return -1;
+}
+
+// With `given` as pair 0, and whatever else is compared as pair 1.
+std::optional<Cases> Partials::cases_over(TermId condition, Pair& given, Pair& other) const {
+  return cases_of(terms_, condition, [&](TermId operand, TermId partner, Type type) {
+    // One constant may be in both pairs, so it goes with what it is compared with.
+    const int role = is_constant(operand) && role_in(given, partner, type) < 0
+                         ? -1
+                         : role_in(given, operand, type);
+    if (role >= 0) return role;
+    const int other_role = role_in(other, operand, type);
+    return other_role < 0 ? -1 : 2 + other_role;
+  });
 }
 
 Cases Partials::possible_cases(const Pair& pair, int number) const {
@@ -62,7 +72,7 @@ Cases Partials::possible_cases(const Pair& pair, int number) const {
                       cases_where(number, Outcome::BothNan);
     if (is_constant(id)) {
       possible &= is_nan(*pair.type, terms_[id].constant()) ? nan : ~nan;
-    } else if (claim_.expectation.nan == NanRule::Untried) {
+    } else if (nan_ == NanRule::Untried) {
       possible &= ~nan;
     }
   }
@@ -71,170 +81,131 @@ Cases Partials::possible_cases(const Pair& pair, int number) const {
 
 // Ties aside.
 Cases Partials::cases_first_wins(int pair) const {
-  const bool nan_wins = claim_.expectation.nan == NanRule::Propagate;
+  const bool nan_wins = nan_ == NanRule::Propagate;
   return cases_where(pair, opcode_ == Opcode::Min ? Outcome::Less : Outcome::Greater) |
          cases_where(pair, nan_wins ? Outcome::FirstNan : Outcome::SecondNan);
 }
 
-Partial Partials::selected_extreme(TermId id) const {
+void Partials::follow_extreme(TermId id) {
   const auto [a, b, condition, unused] = terms_[id].args;
   Pair arms{{a, b}};
   Pair others;
-  const auto cases = cases_of(terms_, condition, [&](TermId operand, Type type) {
-    if (const int role = role_in(arms, operand, type); role >= 0) return role;
-    const int role = role_in(others, operand, type);
-    return role < 0 ? -1 : 2 + role;
-  });
-  if (!cases || arms.compared[0] == kNoTerm || arms.compared[1] == kNoTerm) return undecided_at(id);
+  const auto cases = cases_over(condition, arms, others);
+  if (!cases || arms.compared[0] == kNoTerm || arms.compared[1] == kNoTerm) return;
 
-  const Cases telling =
-      possible_cases(arms, 0) & ~cases_where(0, Outcome::Equal) & ~cases_where(0, Outcome::BothNan);
-  const Cases wrong = (*cases ^ cases_first_wins(0)) & telling;
-  const bool propagates = claim_.expectation.nan == NanRule::Propagate;
-  const Operation operation{.opcode = opcode_,
-                            .type = *arms.type,
-                            .flags = static_cast<std::uint8_t>(propagates ? PropagateNan : 0)};
-  Partial partial = combined(id, operation, arms.compared[0], arms.compared[1]);
-  if (partial.flaw != Flaw::None) return partial;
-  if (wrong != 0) {
-    partial.flaw = (wrong & ~cases_with_nan(0)) != 0 ? Flaw::WrongOperator : Flaw::NanRule;
-    partial.flawed = id;
-    return partial;
-  }
+  const auto flags = static_cast<std::uint8_t>(nan_ == NanRule::Propagate ? PropagateNan : 0);
+  combine(id, {.opcode = opcode_, .type = *arms.type, .flags = flags}, arms.compared[0],
+          arms.compared[1]);
+  Partial& partial = partials_[id];
+  const Cases ties = cases_where(0, Outcome::Equal) | cases_where(0, Outcome::BothNan);
+  const Cases wrong = (*cases ^ cases_first_wins(0)) & possible_cases(arms, 0) & ~ties;
+  if (wrong != 0)
+    partial.spoil((wrong & ~cases_with_nan(0)) != 0 ? Flaw::WrongOperator : Flaw::NanRule, id);
 
   // The result has the width and format of what is selected, not of what is compared.
   const Partial& first = partials_[is_constant(a) ? b : a];
   const Partial& second = partials_[is_constant(b) ? a : b];
-  if (first.flaw != Flaw::None || second.flaw != Flaw::None || first.type != second.type ||
-      first.finished || second.finished) {
-    return undecided_at(id);
-  }
+  if (first.type != second.type || first.rounded || second.rounded)
+    partial.spoil(Flaw::Unknown, id);
   partial.type = first.type;
-  if (is_float(partial.type)) return partial;
-  std::uint8_t valid = first.valid & second.valid;
-  if (is_constant(a) || is_constant(b)) valid &= low_bits(size_of(*arms.type));
-  return keeping_bytes(partial, valid, id);
+  if (is_float(partial.type)) return;
+  const Bits in_constant = is_constant(a) || is_constant(b) ? low_bits(size_of(*arms.type)) : 0xff;
+  keep_bytes(id, first.valid & second.valid & in_constant);
 }
 
 // NaN if either operand is, or else their extreme.
-Partial Partials::selected_nan_or_extreme(TermId id) const {
+void Partials::follow_nan_or_extreme(TermId id) {
   const auto [a, b, condition, unused] = terms_[id].args;
   const bool nan_first = is_constant(a);
   const Term& inner = terms_[nan_first ? b : a];
   Operation operation = inner.operation;
-  if (inner.kind != Term::Kind::Apply || operation.opcode != opcode_ || !is_float(operation.type) ||
+  if (inner.kind != Term::Kind::Apply || operation.opcode != opcode_ ||
       !is_nan(operation.type, terms_[nan_first ? a : b].constant())) {
-    return undecided_at(id);
+    return;
   }
-  Pair operands{{inner.args[0], inner.args[1]}, {inner.args[0], inner.args[1]}, operation.type};
-  const auto cases = cases_of(terms_, condition, [&](TermId operand, Type type) {
-    return role_in(operands, operand, type);
-  });
+  Pair operands{{}, {inner.args[0], inner.args[1]}, operation.type};
+  Pair others;
+  const auto cases = cases_over(condition, operands, others);
   if (!cases ||
-      (((nan_first ? *cases : ~*cases) ^ cases_with_nan(0)) & possible_cases(operands, 0)) != 0) {
-    return undecided_at(id);
-  }
+      (((nan_first ? *cases : ~*cases) ^ cases_with_nan(0)) & possible_cases(operands, 0)) != 0)
+    return;
   operation.flags |= PropagateNan;
-  return combined(id, operation, inner.args[0], inner.args[1]);
+  combine(id, operation, inner.args[0], inner.args[1]);
 }
 
-// The elements among which `index` is the position of `value`, or nothing if it is not. Padding
-// gives a partial with no origin.
-std::optional<Partial> Partials::position_of(TermId index, TermId value, Type type,
-                                             Position& bounds) const {
-  if (is_constant(value)) {
-    // Padding must lose to every element, or tie with it.
-    const Bits bits = terms_[value].constant();
-    const bool pads =
-        claim_.expectation.nan == NanRule::Ignore && is_float(type)
-            ? is_nan(type, bits)
-            : to_double(type, bits) == to_double(input_, identity_of(opcode_, input_)) &&
-                  (size_of(type) < 8 || is_float(type) || bits == identity_of(opcode_, type) ||
-                   size_of(input_) < 8);
-    if (!pads || !is_constant(index)) return std::nullopt;
-  } else if (as_operand(value, {opcode_, type}, value).flaw != Flaw::None) {
-    return std::nullopt;
-  }
+// Nothing unless `index` is the position of `value` among some elements, or both are padding.
+std::optional<Partials::Position> Partials::position_of(TermId index, TermId value,
+                                                        Type type) const {
+  const auto flags = static_cast<std::uint8_t>(nan_ == NanRule::Propagate ? PropagateNan : 0);
+  const Operation compare{.opcode = opcode_, .type = type, .flags = flags};
   const Partial& extreme = partials_[value];
+  const bool comparable =
+      is_constant(value) ? is_constant(index) && is_float(type) == is_float(input_) &&
+                               is_identity(compare, terms_[value].constant())
+                         : extreme.is_sound() && flaw_as_operand(compare, extreme) == Flaw::None;
+  if (!comparable) return std::nullopt;
   if (is_constant(index)) {
     const Bits bits = terms_[index].constant();
-    if (bits >> 32 != 0) return std::nullopt;
-    bounds.least = bounds.greatest = sign_extend(Type::I32, bits);
-    if (is_constant(value)) return Partial{.flaw = Flaw::None};
-    const Term& input = terms_[extreme.origin];
-    const Rank position = extreme.first - bits;
-    // Whether that is where its row starts is seen at the output.
-    if (input.kind != Term::Kind::Input || bits > extreme.first) return std::nullopt;
-    bounds.row_start = position;
-    return extreme;
+    const auto number = static_cast<std::int32_t>(bits);
+    const bool is_element =
+        terms_[extreme.origin].kind == Term::Kind::Input && bits <= extreme.first;
+    if (bits >> 32 != 0 || !(is_constant(value) || is_element)) return std::nullopt;
+    return Position{.least = number, .greatest = number, .row_start = extreme.first - number};
   }
   const Partial& chosen = partials_[index];
-  if (chosen.flaw != Flaw::None || chosen.part != Partial::Part::Index || (chosen.valid & 15) != 15)
+  if (!chosen.is_sound() || chosen.part != Partial::Part::Index || (chosen.valid & 15) != 15)
     return std::nullopt;
-  bounds = positions_[chosen.origin];
-  const auto [first, second] = std::minmax(bounds.first_value, bounds.second_value);
+  const Position& position = positions_[chosen.origin];
+  const auto among = std::minmax(position.first_value, position.second_value);
   const Partial& origin = partials_[extreme.origin];
-  const bool matches =
-      first == kNoTerm ? extreme.origin == second
-                       : std::pair(first, second) == std::pair(std::min(origin.left, origin.right),
-                                                               std::max(origin.left, origin.right));
-  return matches ? std::optional(chosen) : std::nullopt;
+  const bool matches = among.first == kNoTerm ? extreme.origin == among.second
+                                              : among == std::minmax(origin.left, origin.right);
+  return matches ? std::optional(position) : std::nullopt;
 }
 
-Partial Partials::selected_position(TermId id) {
+void Partials::follow_position(TermId id) {
   const auto [a, b, condition, unused] = terms_[id].args;
-  Pair indices{{a, b}, {a, b}};
+  Pair indices{{}, {a, b}};
   Pair values;
-  const auto cases = cases_of(terms_, condition, [&](TermId operand, Type type) {
-    // A constant can be an index and a value at once; the operands of one comparison come in turn.
-    if (const int role =
-            is_integer(type) && size_of(type) == 4 && !(is_constant(a) && is_constant(b))
-                ? role_in(indices, operand, type)
-                : -1;
-        role >= 0) {
-      return role;
-    }
-    const int role = role_in(values, operand, type);
-    return role < 0 ? -1 : 2 + role;
-  });
-  if (!cases || values.compared[1] == kNoTerm) return undecided_at(id);
+  const auto cases = cases_over(condition, indices, values);
+  if (!cases || values.compared[1] == kNoTerm ||
+      (indices.type && *indices.type != Type::I32 && *indices.type != Type::U32))
+    return;
 
   // The values are numbered as they were met, so either may be that of the first index.
   for (const bool crossed : {false, true}) {
-    const std::array value{values.compared[crossed], values.compared[!crossed]};
-    std::array<Position, 2> bounds;
-    const auto left = position_of(a, value[0], *values.type, bounds[0]);
-    const auto right = position_of(b, value[1], *values.type, bounds[1]);
-    if (!left || !right) continue;
-    const auto [least, greatest] = std::pair(std::min(bounds[0].least, bounds[1].least),
-                                             std::max(bounds[0].greatest, bounds[1].greatest));
-    if (indices.type && !is_signed(*indices.type) && least < 0) continue;
+    const TermId left_value = values.compared[crossed];
+    const TermId right_value = values.compared[!crossed];
+    const auto left = position_of(a, left_value, *values.type);
+    const auto right = left ? position_of(b, right_value, *values.type) : std::nullopt;
+    if (!right) continue;
+    const Position position{partials_[left_value].origin, partials_[right_value].origin,
+                            std::min(left->least, right->least),
+                            std::max(left->greatest, right->greatest),
+                            (is_constant(left_value) ? right : left)->row_start};
+    if ((indices.type == Type::U32 && position.least < 0) ||
+        (!is_constant(right_value) && right->row_start != position.row_start))
+      continue;
 
     Cases possible =
         possible_cases(values, 1) & ~cases_with_nan(0) & ~cases_where(0, Outcome::Equal);
-    if (bounds[0].least >= bounds[1].greatest) possible &= ~cases_where(0, Outcome::Less);
-    if (bounds[0].greatest <= bounds[1].least) possible &= ~cases_where(0, Outcome::Greater);
+    if (left->least >= right->greatest) possible &= ~cases_where(0, Outcome::Less);
+    if (left->greatest <= right->least) possible &= ~cases_where(0, Outcome::Greater);
     const Cases tied = cases_where(1, Outcome::Equal) | cases_where(1, Outcome::BothNan);
     const Cases better = crossed ? ~(cases_first_wins(1) | tied) : cases_first_wins(1);
     const Cases wins_tie =
         cases_where(0, claim_.expectation.tie == TieRule::First ? Outcome::Less : Outcome::Greater);
     if (((*cases ^ (better | (tied & wins_tie))) & possible) != 0) continue;
-    if (left->origin != kNoTerm && right->origin != kNoTerm &&
-        bounds[0].row_start != bounds[1].row_start)
-      continue;
 
-    const bool left_is_padding = left->origin == kNoTerm;
-    const Partial& real = left_is_padding ? *right : *left;
-    Partial position = united(id, real, right->origin == kNoTerm ? real : *right);
-    position.part = Partial::Part::Index;
-    position.type = Type::I32;
-    position.valid = 15;
-    position.finished = false;
-    positions_[id] = {partials_[value[0]].origin, partials_[value[1]].origin, least, greatest,
-                      bounds[left_is_padding].row_start};
-    return position;
+    // An index holds the elements that its value does.
+    unite(id, partials_[is_constant(left_value) ? right_value : left_value],
+          partials_[is_constant(right_value) ? left_value : right_value]);
+    partials_[id].part = Partial::Part::Index;
+    partials_[id].type = Type::I32;
+    partials_[id].valid = 15;
+    positions_[id] = position;
+    return;
   }
-  return undecided_at(id);
 }
 
 bool Partials::position_fits(const Partial& index, std::int32_t length) const {
@@ -245,21 +216,24 @@ bool Partials::position_fits(const Partial& index, std::int32_t length) const {
                                                    : position.greatest < length);
 }
 
-Partial Partials::selected(TermId id) {
-  if (!extreme_) return undecided_at(id);
+void Partials::follow_select(TermId id) {
+  if (!extreme_) return;
   const auto [a, b, condition, unused] = terms_[id].args;
-  const auto is_value = [&](TermId arm) {
-    return !is_constant(arm) && partials_[arm].part == Partial::Part::Value;
-  };
-  if (!is_value(a) && !is_value(b)) return is_arg(op_) ? selected_position(id) : undecided_at(id);
-  if (is_constant(a) || is_constant(b)) {
-    if (const Partial partial = selected_nan_or_extreme(id); partial.flaw != Flaw::Unknown)
-      return partial;
+  if (is_constant(a) != is_constant(b)) {
+    follow_nan_or_extreme(id);
+    if (partials_[id].flaw != Flaw::Unknown) return;
   }
+  bool selects_values = false;
   for (const TermId arm : {a, b}) {
-    if (!is_constant(arm) && partials_[arm].flaw == Flaw::Unknown) return partials_[arm];
+    if (is_constant(arm)) continue;
+    if (!partials_[arm].is_sound()) {
+      partials_[id] = partials_[arm];
+      return;
+    }
+    selects_values |= partials_[arm].part == Partial::Part::Value;
   }
-  return selected_extreme(id);
+  if (selects_values) return follow_extreme(id);
+  if (is_arg(op_)) follow_position(id);
 }
 
 }  // namespace redfuzz::proof

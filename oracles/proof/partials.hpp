@@ -24,8 +24,8 @@ inline Rank start_of(const Rows& rows, int row) {
 }
 
 enum class Flaw : std::uint8_t {
-  None,
   Unknown,
+  None,
   FalseIdentity,
   Narrowed,
   WrongOperator,
@@ -45,13 +45,21 @@ struct Partial {
   TermId flawed = kNoTerm;  // where the flaw came in, or where an integer last lost bytes
   Flaw flaw = Flaw::Unknown;
   Part part = Part::Value;
-  Type type = Type::Pred;     // of a float
+  Type type{};                // for a float, its format
   std::uint8_t valid = 0;     // a bit for each byte of an integer that is the true result's
   std::uint8_t shift = 0;     // the true result's byte that is the term's lowest
   std::uint8_t initials = 0;  // how often it holds the initial value
-  bool is_run : 1 = false;    // it holds all of first..end, as often as the operator wants
-  bool finished : 1 = false;  // rounded to the output or divided, so it may join no other
-  bool divided : 1 = false;
+  bool is_run = false;        // it holds all of first..end, as often as the operator wants
+  bool rounded = false;       // to the output's type, so that it may join no other
+  bool divided = false;       // by its count
+
+  bool is_sound() const { return flaw == Flaw::None; }
+  // The first flaw stays.
+  void spoil(Flaw found, TermId at) {
+    if (!is_sound() || found == Flaw::None) return;
+    flaw = found;
+    flawed = at;
+  }
 };
 
 class Partials {
@@ -59,13 +67,14 @@ class Partials {
   // Which half is followed where a bitwise operator works on 64 bits half by half.
   enum class Half : std::uint8_t { Low, High };
 
+  // Whether the expected operator has rules.
+  static bool follows(const Claim& claim);
+
   Partials(const Claim& claim, const std::vector<Rank>& ranks, Half half);
 
   const Partial& operator[](TermId id) const { return partials_[id]; }
-  // The term's partial, flawed if it is not in the form that the output needs.
+  // The term's partial, spoilt if it is not in the form that the output needs.
   Partial as_output(TermId id, std::int32_t length) const;
-  // Whether the expected operator has rules.
-  static bool follows(const Claim& claim);
 
   bool counts_repeats() const { return !idempotent_; }
   bool needs_initial() const { return initial_.has_value(); }
@@ -73,19 +82,26 @@ class Partials {
   bool covers_half_only(TermId id) const;
 
  private:
+  // Each rule fills in the partial of term `id`, in place: copies cost more than the rules do. One
+  // that does not apply leaves it unknown.
+
   // partials.cpp: what all operators share.
-  Partial partial_of(TermId id);
-  Partial element(TermId id) const;
-  Partial sliced(TermId id) const;
-  Partial joined(TermId id) const;
-  Partial converted(TermId id) const;
-  Partial applied(TermId id) const;
-  Partial combined(TermId id, Operation operation, TermId a, TermId b) const;
-  Partial with_constant(TermId id, Operation operation, TermId operand, Bits constant) const;
-  Partial subtracted(TermId id) const;
-  Partial as_operand(TermId user, Operation operation, TermId id) const;
-  Partial united(TermId id, const Partial& a, const Partial& b) const;
-  Partial keeping_bytes(Partial partial, std::uint8_t valid, TermId id) const;
+  void follow(TermId id);
+  void follow_element(TermId id);
+  void follow_slice(TermId id);
+  void follow_join(TermId id);
+  void follow_convert(TermId id);
+  void follow_arithmetic(TermId id);
+  void follow_subtraction(TermId id);
+  void combine(TermId id, Operation operation, TermId a, TermId b);
+  void combine_with_constant(TermId id, Operation operation, TermId operand, Bits constant);
+  void unite(TermId id, const Partial& a, const Partial& b);
+  // Takes over the operand's partial, and says whether it is sound.
+  bool inherit(TermId id, TermId operand);
+  void keep_bytes(TermId id, std::uint8_t valid);
+  Flaw flaw_as_operand(Operation operation, const Partial& operand) const;
+  bool is_identity(Operation operation, Bits constant) const;
+  bool has_sign(const Partial& partial) const;
   int bytes_that_hold(const Partial& partial) const;
   bool is_constant(TermId id) const { return terms_[id].kind == Term::Kind::Constant; }
 
@@ -93,36 +109,38 @@ class Partials {
   struct Pair;
   struct Position {
     TermId first_value = kNoTerm, second_value = kNoTerm;  // origins of what it chose between
-    std::int64_t least = 0, greatest = 0;                  // bounds on the index, padding included
+    std::int32_t least = 0, greatest = 0;                  // bounds on the index, padding included
     Rank row_start = 0;                                    // the rank that it counts from
   };
-  Partial selected(TermId id);
-  Partial selected_extreme(TermId id) const;
-  Partial selected_nan_or_extreme(TermId id) const;
-  Partial selected_position(TermId id);
+  void follow_select(TermId id);
+  void follow_extreme(TermId id);
+  void follow_nan_or_extreme(TermId id);
+  void follow_position(TermId id);
   int role_in(Pair& pair, TermId operand, Type type) const;
+  std::optional<Cases> cases_over(TermId condition, Pair& given, Pair& other) const;
   Cases possible_cases(const Pair& pair, int number) const;
   Cases cases_first_wins(int pair) const;
-  std::optional<Partial> position_of(TermId index, TermId value, Type type, Position& bounds) const;
+  std::optional<Position> position_of(TermId index, TermId value, Type type) const;
   bool position_fits(const Partial& index, std::int32_t length) const;
 
   // affine.cpp
-  Partial affine_partial(TermId id) const;
-  Partial affine_product(TermId id, TermId a, TermId b) const;
-  Partial affine_sum(TermId id, const Partial& a, const Partial& b) const;
+  void follow_affine(TermId id);
+  void follow_affine_product(TermId id, TermId a, TermId b);
+  void follow_affine_sum(TermId id, TermId a, TermId b);
 
   const Claim& claim_;
   const Terms& terms_;
   const std::vector<Rank>& ranks_;
   const Op op_;
+  const NanRule nan_;
   const Opcode opcode_;  // of the instruction that combines two partial results
   const bool extreme_, idempotent_, high_half_;
-  const Type input_;
+  const Type input_, accumulator_;
   const Type result_;            // the type of the output, or for an index that of the input
   Type domain_;                  // one that holds every operand of a minimum or maximum
   std::optional<Bits> initial_;  // unless it is the identity
   std::vector<Partial> partials_;
-  std::vector<Position> positions_;
+  std::vector<Position> positions_;  // by term
 };
 
 // The value that changes nothing, for an operator's instruction on a type.

@@ -66,8 +66,8 @@ class ConditionReader {
     TermId b = term.args[1];
     if (compare.has(FlushSubnormals)) return fail();
     if (is_float(compare.type)) simplify_nan_test(terms_, compare, a, b);
-    const int left = role_of_(a, compare.type);
-    const int right = role_of_(b, compare.type);
+    const int left = role_of_(a, b, compare.type);
+    const int right = role_of_(b, a, compare.type);
     if (left < 0 || left > 3 || right < 0 || left / 2 != right / 2) return fail();
 
     const auto where = [pair = left / 2](Outcome outcome) { return cases_where(pair, outcome); };

@@ -29,7 +29,7 @@ constexpr Cases cases_with_nan(int pair) {
 
 // Says which value an operand of a comparison is: 0 and 1 are pair 0, 2 and 3 are pair 1, and
 // anything else is neither.
-using RoleOf = Callback<int(TermId operand, Type type)>;
+using RoleOf = Callback<int(TermId operand, TermId partner, Type type)>;
 
 // The cases in which the predicate is true; nothing if it depends on more than the two pairs.
 std::optional<Cases> cases_of(const Terms& terms, TermId predicate, RoleOf role_of);

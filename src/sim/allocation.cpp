@@ -11,7 +11,10 @@ void Allocation::refine(int access_size) {
     finer[i] = *cells_at(static_cast<std::int64_t>(i) << shift);
     finer[i].term_byte += (i << shift) % (std::size_t{1} << granule_shift);
   }
-  if (cells.empty()) accesses.resize(1);
+  if (cells.empty()) {
+    accesses.reserve(std::min<std::size_t>(4 * finer.size(), 1 << 12));
+    accesses.resize(1);
+  }
   bytes.resize(size, kJunkByte);
   cells = std::move(finer);
   granule_shift = shift;

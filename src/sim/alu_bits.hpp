@@ -15,7 +15,7 @@ struct Format {
   Bits infinity;  // of a float
   int width;
 
-  constexpr explicit Format(Type type)
+  [[gnu::always_inline]] constexpr explicit Format(Type type)
       : mask(mask_of(type)),
         sign(sign_bit(type)),
         bias(is_signed(type) ? sign : 0),
@@ -37,7 +37,7 @@ struct Setup {
   Bits less, equal, greater, unordered;  // a comparison's result for each outcome
   Bits propagate_nan;
 
-  constexpr explicit Setup(Operation operation)
+  [[gnu::always_inline]] constexpr explicit Setup(Operation operation)
       : type(operation.type),
         from(operation.from),
         less(static_cast<Bits>(operation.relation) & 1),

@@ -17,7 +17,7 @@ void Machine::poison_unwritten(Lanes target, LaneMask lanes) {
 void Machine::write(Slot slot, LaneMask lanes, const Gathered& values) {
   if (!slot.present()) return;
   const Lanes target = lanes_of(slot);
-  copy_lanes(target.bits, values.bits.data(), lanes, width_);
+  copy_lanes(target.bits, values.bits.data(), lanes);
   for (const int lane : EachLane(values.tracked & lanes)) target.terms[lane] = values.terms[lane];
   target.shadow->tracked = (target.shadow->tracked & ~lanes) | (values.tracked & lanes);
   target.shadow->unwritten &= ~lanes;
@@ -79,19 +79,18 @@ void Machine::execute_pure(const Step& step, LaneMask lanes) {
                         ((warp_->live & ~lanes & ~target.shadow->unwritten) == 0 ||
                          (step.results[0].bank == Slot::Temporaries && !step.guard.present()));
   std::array<Bits, kMaxWave> result;
-  step.function(step.operation, in_place ? target.bits : result.data(), sources[0].bits,
-                sources[1].bits, sources[2].bits, sources[3].bits, width_);
+  const int first = first_lane(lanes) / kLaneGroup * kLaneGroup;
+  const int end =
+      (static_cast<int>(std::bit_width(lanes)) + kLaneGroup - 1) / kLaneGroup * kLaneGroup;
+  step.function(step.operation, (in_place ? target.bits : result.data()) + first,
+                sources[0].bits + first, sources[1].bits + first, sources[2].bits + first,
+                sources[3].bits + first, end - first);
 
   LaneMask tracked = 0;
   for (const Lanes& source : sources) tracked |= source.shadow->tracked & lanes;
-  for (const int lane : EachLane(tracked)) {
-    const TermId term =
-        term_of(pool_, step.operation, step.sizes,
-                {sources[0][lane], sources[1][lane], sources[2][lane], sources[3][lane]});
-    target.terms[lane] = term;
-    if (term == kNoTerm) tracked &= ~lane_bit(lane);
-  }
-  if (!in_place) copy_lanes(target.bits, result.data(), lanes, width_);
+  if (tracked != 0)
+    tracked = terms_of_lanes(pool_, step.operation, step.sizes, sources, tracked, target.terms);
+  if (!in_place) copy_lanes(target.bits, result.data(), lanes);
   target.shadow->tracked = (target.shadow->tracked & ~lanes) | tracked;
   target.shadow->unwritten &= ~lanes;
   if (options_.observer) observe(step.results[0], lanes);

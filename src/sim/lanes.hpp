@@ -30,7 +30,7 @@ class EachLane {
 };
 
 LaneMask lanes_equal_to(const Bits* values, Bits value, int width);
-void copy_lanes(Bits* to, const Bits* from, LaneMask lanes, int width);
+void copy_lanes(Bits* to, const Bits* from, LaneMask lanes);
 
 // "lane 3" or "lanes 0..15, 31"
 std::string format_lanes(LaneMask lanes);

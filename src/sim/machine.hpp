@@ -121,7 +121,7 @@ class Machine {
   void check_write(Place place, int size, int lane, Value value);
   void check_atomic(Place place, int size, int lane, std::uint8_t traits);
   Access new_access(int lane, std::uint8_t traits) const;
-  std::uint32_t push_access(Allocation& allocation, std::uint32_t list, Access access);
+  std::uint32_t push_access(Allocation& allocation, std::uint32_t list, const Access& access);
   bool all_ordered(const Access& list, ThreadId self) const;
   template <class Excuse>
   bool check_list(Place place, std::uint32_t list, const Access& access, Excuse excuse);

@@ -1,7 +1,6 @@
 #include "sim/meanings.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <map>
 #include <unordered_set>
 #include <utility>
@@ -20,7 +19,7 @@ bool regroups_exactly(const Term& term) {
 }
 
 // How often each operand of the whole chain counts; for an idempotent operator, just whether.
-std::map<TermId, Bits> chain_operands(const TermPool& forms, TermId root, Operation chain) {
+std::map<TermId, Bits> chain_operands(const Terms& forms, TermId root, Operation chain) {
   const bool counts =
       chain.opcode == Opcode::Add || chain.opcode == Opcode::Mul || chain.opcode == Opcode::Xor;
   std::map<TermId, Bits> open{{root, 1}};
@@ -57,23 +56,36 @@ TermId without_resizing(const Terms& terms, TermId id) {
 
 }  // namespace
 
+TermId Meanings::intern(const Term& form) {
+  auto hash = static_cast<Bits>(form.operation.opcode);
+  for (const TermId arg : form.args) hash = hash * 0x9e3779b97f4a7c15 + arg;
+  for (auto [entry, end] = by_hash_.equal_range(hash); entry != end; ++entry) {
+    const Term& known = forms_[entry->second];
+    if (known.args == form.args && known.kind == form.kind && known.operation == form.operation) {
+      return entry->second;
+    }
+  }
+  forms_.push_back(form);
+  return by_hash_.emplace(hash, forms_.size() - 1)->second;
+}
+
 TermId Meanings::meaning_of_select(const Terms& terms, const Term& select) {
-  TermPool& forms = *forms_;
   const auto key_of = [&](TermId id) { return meanings_[without_resizing(terms, id)]; };
   const bool swapped = key_of(select.args[0]) > key_of(select.args[1]);
   const TermId first = select.args[swapped];
   const TermId second = select.args[!swapped];
   std::array<TermId, 4> keys{key_of(first), key_of(second)};
   std::array<Type, 2> types{Type::Pred, Type::Pred};
-  const auto role_of = [&](TermId operand, Type type) {
+  const auto role_of = [&](TermId operand, TermId partner, Type type) {
+    // One constant may be in both pairs, so it goes with what it is compared with.
     const TermId key = key_of(operand);
-    const int role = static_cast<int>(
-        std::ranges::find_if(keys, [&](TermId known) { return known == key || known == kNoTerm; }) -
-        keys.begin());
-    if (role < 4) {
-      keys[role] = key;
-      types[role / 2] = type;
-    }
+    const auto is_arm = [&](TermId id) { return id == keys[0] || id == keys[1]; };
+    int role = key == keys[1];
+    if (!is_arm(key) || !is_arm(key_of(partner)))
+      role = keys[2] == kNoTerm || keys[2] == key ? 2 : 3;
+    if (keys[role] != kNoTerm && keys[role] != key) return -1;
+    keys[role] = key;
+    types[role / 2] = type;
     return role;
   };
   auto cases = cases_of(terms, select.args[2], role_of);
@@ -92,13 +104,13 @@ TermId Meanings::meaning_of_select(const Terms& terms, const Term& select) {
     if (takes_first != (cases_where(0, outcome) & telling)) continue;
     form.operation = {opcode, types[0]};
     std::sort(form.args.begin(), form.args.begin() + 2);
-    return forms.intern(form);
+    return intern(form);
   }
   form.operation = {Opcode::Select, types[0]};
-  form.args[2] = forms.intern({.kind = Term::Kind::Apply,
-                               .operation = {Opcode::Compare, types[1]},
-                               .args = {keys[2], keys[3], forms.constant(takes_first)}});
-  return forms.intern(form);
+  form.args[2] = intern({.operation = {Opcode::Compare, types[1]},
+                         .args = {keys[2], keys[3], static_cast<TermId>(takes_first),
+                                  static_cast<TermId>(takes_first >> 32)}});
+  return intern(form);
 }
 
 TermId Meanings::meaning_of(const Terms& terms, TermId id) {
@@ -118,7 +130,7 @@ TermId Meanings::meaning_of(const Terms& terms, TermId id) {
       if (form.kind == Term::Kind::Apply && commutes(form.operation.opcode)) {
         std::sort(form.args.begin(), form.args.begin() + 2);
       }
-      meaning = forms_->intern(form);
+      meaning = intern(form);
     }
     meanings_.push_back(meaning);
   }
@@ -126,7 +138,7 @@ TermId Meanings::meaning_of(const Terms& terms, TermId id) {
 }
 
 bool Meanings::same_regrouped(TermId a, TermId b) const {
-  const TermPool& forms = *forms_;
+  const Terms& forms = forms_;
   while (a != b) {
     const Term& x = forms[a];
     const Term& y = forms[b];
@@ -153,8 +165,8 @@ bool Meanings::same_regrouped(TermId a, TermId b) const {
 
 bool Meanings::same(const TermPool& pool, TermId a, TermId b) {
   if (a == b) return true;
-  if (!forms_) {
-    forms_.emplace(pool.all().size(), std::numeric_limits<TermId>::max());
+  if (forms_.empty()) {
+    forms_.resize(1);
     meanings_ = {kNoTerm};
   }
   const TermId first = meaning_of(pool.all(), a);

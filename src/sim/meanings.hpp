@@ -1,7 +1,7 @@
 // What the race check asks about values.
 #pragma once
 
-#include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "sim/term_pool.hpp"
@@ -22,7 +22,10 @@ class Meanings {
   TermId meaning_of_select(const Terms& terms, const Term& select);
   bool same_regrouped(TermId a, TermId b) const;
 
-  std::optional<TermPool> forms_;
+  TermId intern(const Term& form);
+
+  Terms forms_;
+  std::unordered_multimap<Bits, TermId> by_hash_;
   std::vector<TermId> meanings_;  // by the run's term
 };
 

@@ -17,7 +17,7 @@ bool no_excuse(const Access& /*earlier*/) { return false; }
 
 }  // namespace
 
-Access Machine::new_access(int lane, std::uint8_t traits) const {
+inline Access Machine::new_access(int lane, std::uint8_t traits) const {
   return {thread_of(lane), ordering_.now(), site_, 0, traits};
 }
 
@@ -28,26 +28,34 @@ inline bool Machine::all_ordered(const Access& list, ThreadId self) const {
           block_of(list.thread) == block_of(self));
 }
 
-inline std::uint32_t Machine::push_access(Allocation& allocation, std::uint32_t list,
-                                          Access access) {
-  const Access& head = allocation.accesses[list];
+[[gnu::always_inline]] inline std::uint32_t Machine::push_access(Allocation& allocation,
+                                                                 std::uint32_t list,
+                                                                 const Access& access) {
+  std::vector<Access>& accesses = allocation.accesses;
+  const Access& head = accesses[list];
   std::uint8_t summary = Access::OneBlock | Access::AllCommute | Access::AllDeviceWide;
-  if (list != 0 && !all_ordered(head, access.thread)) {
+  if (list == 0 || all_ordered(head, access.thread)) {
+    list = 0;
+  } else {
     if (head.thread == access.thread && head.site == access.site && head.time == access.time)
       return list;
-    access.next = list;
     summary = head.traits & (summary | Access::AnyWrites);
     if (block_of(head.thread) != block_of(access.thread)) summary &= ~Access::OneBlock;
   }
   if (!access.is(Access::Commutes)) summary &= ~Access::AllCommute;
   if (!access.is(Access::AllDeviceWide)) summary &= ~Access::AllDeviceWide;
   if (access.is(Access::Writes)) summary |= Access::AnyWrites;
-  access.traits = (access.traits & ~Access::AllDeviceWide) | summary;
-  if (std::ssize(allocation.accesses) > 4 * work_limit_) {
+  if (accesses.size() == accesses.capacity() && std::ssize(accesses) > work_limit_) {
     throw CannotCheck("the kernel accesses memory too often to follow; is there an endless loop?");
   }
-  allocation.accesses.push_back(access);
-  return allocation.accesses.size() - 1;
+  // Field by field, which spares a stalled copy.
+  Access& added = accesses.emplace_back();
+  added.thread = access.thread;
+  added.time = access.time;
+  added.site = access.site;
+  added.next = list;
+  added.traits = (access.traits & ~Access::AllDeviceWide) | summary;
+  return accesses.size() - 1;
 }
 
 // Returns whether all of the list is ordered before `access`.
@@ -111,7 +119,8 @@ void Machine::check_read(Place place, int size, int lane) {
   warp_->read_since_barrier = true;
   Cell* cell = allocation.cells_at(place.offset);
   for (const Cell* end = cell + allocation.cells_in(size); cell != end; ++cell) {
-    if (cell->writes != 0) check_list(place, cell->writes, access, no_excuse);
+    if (!all_ordered(allocation.accesses[cell->writes], access.thread))
+      check_list(place, cell->writes, access, no_excuse);
     if (cell->atomics != 0 && allocation.accesses[cell->atomics].is(Access::AnyWrites)) {
       check_list(place, cell->atomics, access, no_excuse);
     }
@@ -129,6 +138,20 @@ void Machine::check_write(Place place, int size, int lane, Value value) {
   for (int byte = 0; byte < size; byte += granule) {
     const Place part{&allocation, place.offset + byte};
     Cell& cell = *allocation.cells_at(part.offset);
+    const auto is_past = [&](std::uint32_t list) {
+      return all_ordered(allocation.accesses[list], access.thread);
+    };
+    const auto is_own = [&](std::uint32_t list) {
+      return allocation.accesses[list].thread == access.thread &&
+             allocation.accesses[list].next == 0;
+    };
+    if ((is_past(cell.writes) || is_own(cell.writes)) &&
+        (is_past(cell.reads) || is_own(cell.reads)) && cell.atomics == 0) {
+      cell.reads = 0;
+      cell.writes = push_access(allocation, 0, access);
+      continue;
+    }
+
     const auto same_value = [&](const Access& /*earlier*/) {
       const Value old = load_at(part, granule, lane);
       const TermId stored = pool_.slice(pool_.or_constant(value.term, value.bits), byte, granule);

@@ -47,11 +47,12 @@ Replayer::Replayer(const Contract& contract, const Run& run)
     if (term.kind == Term::Kind::Apply && term.operation != last_operation) {
       function = lane_function(last_operation = term.operation);
     }
-    Entry entry{&term, function, free.empty() ? slots_++ : free.back(), {}};
+    Entry& entry = tape_.emplace_back();
+    entry.term = &term;
+    entry.function = function;
+    entry.slot = slot_of_[id] = free.empty() ? slots_++ : free.back();
     if (!free.empty()) free.pop_back();
     for (int i = 0; i < term.arity(); ++i) entry.operands[i] = slot_of_[term.args[i]];
-    slot_of_[id] = entry.slot;
-    tape_.push_back(entry);
   };
   for (TermId id = 1; id < terms.size(); ++id) {
     const Term& term = terms[id];

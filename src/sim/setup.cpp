@@ -15,6 +15,7 @@ namespace {
 // endless loop is refused at once and a large job is not.
 constexpr std::int64_t kBaseWork = 1 << 22;
 constexpr std::int64_t kWorkPerElement = 48;
+constexpr std::int64_t kUsualTerms = 1 << 14;  // room that is not used costs nothing
 constexpr std::size_t kMostSharedVariables = (1 << (kRankShift - kNarrowWindow.bits)) - 1;
 constexpr std::size_t kMostLocalVariables = (1 << (32 - kNarrowWindow.bits)) - 1;
 constexpr std::size_t kMostRegisterBytes = std::size_t{1} << 29;
@@ -56,7 +57,7 @@ Machine::Machine(const Workload& workload, const Memory& input, const SimOptions
       width_(wave_width(workload.target)),
       lockstep_(is_amd(workload.target)),
       work_limit_(kBaseWork + kWorkPerElement * elements_in(workload.contract)),
-      pool_(2 * elements_in(workload.contract), work_limit_),
+      pool_(kUsualTerms + 3 * elements_in(workload.contract), work_limit_),
       ordering_(width_),
       narrator_(workload) {
   allocate_buffers(input, inputs);

@@ -12,22 +12,6 @@
 
 namespace redfuzz::sim {
 
-// Which lanes of a register hold more than plain bits.
-struct Shadow {
-  LaneMask tracked = 0;    // those with a term, and the unwritten
-  LaneMask unwritten = 0;  // they get their poison when first read
-};
-
-// A view of one register, or of a bank's first.
-struct Lanes {
-  Bits* bits = nullptr;
-  TermId* terms = nullptr;
-  Shadow* shadow = nullptr;
-
-  TermId term(int lane) const { return has_lane(shadow->tracked, lane) ? terms[lane] : kNoTerm; }
-  Value operator[](int lane) const { return {bits[lane], term(lane)}; }
-};
-
 // Storage for some registers. Bits start as junk, which nothing reads.
 class RegisterFile {
  public:

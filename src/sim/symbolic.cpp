@@ -8,9 +8,13 @@
 namespace redfuzz::sim {
 namespace {
 
-using Args = std::array<TermId, 4>;
-
 bool is_constant(const TermPool& pool, TermId id) { return pool[id].kind == Term::Kind::Constant; }
+
+bool is_one(const TermPool& pool, TermId id) {
+  return is_constant(pool, id) && pool[id].constant() == 1;
+}
+
+TermId applied(TermPool& pool, Operation operation, Args args);
 
 // A value of `size` bytes, each taken from the same place in `b` if `from_b` says so, else in `a`.
 TermId mix_bytes(TermPool& pool, TermId a, TermId b, unsigned from_b, int size) {
@@ -110,7 +114,14 @@ TermId as_byte_move(TermPool& pool, Operation operation, const Args& args) {
     case Opcode::Compare: return as_stored_predicate(pool, operation, args);
     case Opcode::Mul:
       if (pool[a].bytes == 0 || pool[b].bytes == 0) return pool.constant(0);
-      return kNoTerm;
+      return is_one(pool, a) ? b : is_one(pool, b) ? a : kNoTerm;
+    case Opcode::MulAdd: {
+      const Operation multiply{Opcode::Mul, operation.type};
+      if (pool[c].bytes == 0) return applied(pool, multiply, {a, b});
+      const TermId product = as_byte_move(pool, multiply, {a, b});
+      return product == kNoTerm ? kNoTerm
+                                : applied(pool, {Opcode::Add, operation.type}, {product, c});
+    }
     case Opcode::And:
     case Opcode::Or:
       if (is_constant(pool, a) || is_constant(pool, b)) {
@@ -180,6 +191,23 @@ std::uint8_t poison_reach(Operation operation, std::uint8_t poison) {
   }
 }
 
+TermId applied_to_poison(TermPool& pool, Operation operation, Args args, std::uint8_t poison) {
+  const int size = size_of(operation.result_type());
+  const std::uint8_t reach = poison_reach(operation, poison);
+  const TermId undefined = pool.spread_poison(
+      *std::ranges::find_if(args, [&](TermId arg) { return pool[arg].poison != 0; }), size);
+  if (reach == byte_range(0, size)) return undefined;
+  for (TermId& arg : args) {
+    if (pool[arg].poison) arg = mix_bytes(pool, arg, pool.constant(0), pool[arg].poison, size);
+  }
+  return mix_bytes(pool, applied(pool, operation, args), undefined, reach, size);
+}
+
+[[gnu::always_inline]] inline TermId ordered_apply(TermPool& pool, Operation operation, Args args) {
+  if (commutes(operation.opcode) && args[0] > args[1]) std::swap(args[0], args[1]);
+  return pool.apply(operation, args);
+}
+
 TermId applied(TermPool& pool, Operation operation, Args args) {
   if (!is_float(operation.type)) {
     if (const TermId moved = as_byte_move(pool, operation, args)) return moved;
@@ -190,23 +218,10 @@ TermId applied(TermPool& pool, Operation operation, Args args) {
     poison |= pool[arg].poison;
     traits |= pool[arg].traits;
   }
-  if (poison != 0) {
-    const int size = size_of(operation.result_type());
-    const std::uint8_t reach = poison_reach(operation, poison);
-    const TermId undefined = pool.spread_poison(
-        *std::ranges::find_if(args, [&](TermId arg) { return pool[arg].poison != 0; }), size);
-    if (reach == byte_range(0, size)) return undefined;
-    for (TermId& arg : args) {
-      if (pool[arg].poison) arg = mix_bytes(pool, arg, pool.constant(0), pool[arg].poison, size);
-    }
-    return mix_bytes(pool, applied(pool, operation, args), undefined, reach, size);
-  }
-  if (traits == 0) {
-    return pool.constant(evaluate(operation, pool[args[0]].constant(), pool[args[1]].constant(),
-                                  pool[args[2]].constant(), pool[args[3]].constant()));
-  }
-  if (commutes(operation.opcode) && args[0] > args[1]) std::swap(args[0], args[1]);
-  return pool.apply(operation, args);
+  if (poison != 0) return applied_to_poison(pool, operation, args, poison);
+  if (traits != 0) return ordered_apply(pool, operation, args);
+  return pool.constant(evaluate(operation, pool[args[0]].constant(), pool[args[1]].constant(),
+                                pool[args[2]].constant(), pool[args[3]].constant()));
 }
 
 TermId selected(TermPool& pool, int size, const std::array<Value, 4>& sources) {
@@ -219,8 +234,81 @@ TermId selected(TermPool& pool, int size, const std::array<Value, 4>& sources) {
   const std::array<TermId, 2> arms{arm(0), arm(1)};
   if (arms[0] == arms[1]) return arms[0];
   if (pool[condition.term].poison) return pool.spread_poison(condition.term, size);
+  // No input can change a choice that the order of threads has made.
+  if (!(pool[condition.term].traits & Term::OnInput)) return pool.scheduled(arms[chosen], size);
   return pool.apply({Opcode::Select, unsigned_of_size(size)}, {arms[0], arms[1], condition.term},
                     pool[arms[chosen]].poison);
+}
+
+// When as_byte_move() can have nothing to say about defined operands that fit their sizes.
+enum class Computes : std::uint8_t { Always, WithoutConstants, OnSharedBytes, Unknown };
+
+Computes when_it_computes(Operation operation) {
+  switch (operation.opcode) {
+    case Opcode::Move:
+    case Opcode::Pack:
+    case Opcode::Unpack:
+    case Opcode::Select:
+    case Opcode::BitInsert: return Computes::Unknown;
+    case Opcode::Min:
+    case Opcode::Max:
+    case Opcode::Sub:
+    case Opcode::Not: return Computes::Always;
+    default: break;
+  }
+  if (is_float(operation.type)) return Computes::Always;
+  switch (operation.opcode) {
+    case Opcode::Compare:
+    case Opcode::Mul:
+    case Opcode::MulAdd:
+    case Opcode::And: return Computes::WithoutConstants;
+    case Opcode::Add:
+    case Opcode::Or:
+    case Opcode::Xor: return Computes::OnSharedBytes;
+    default: return Computes::Unknown;
+  }
+}
+
+// The usual case of term_of(), or kNoTerm.
+template <int Arity>
+[[gnu::always_inline]] inline TermId plainly_computed(TermPool& pool, Operation operation,
+                                                      Computes computes, int size,
+                                                      const std::array<Lanes, 4>& sources,
+                                                      int lane) {
+  Args args{};
+  unsigned spoilt = 0;
+  unsigned shared_bytes = 0xff;
+  for (int i = 0; i < Arity; ++i) {
+    if (has_lane(sources[i].shadow->tracked, lane)) {
+      args[i] = sources[i].terms[lane];
+    } else if (computes == Computes::Always) {
+      args[i] = pool.constant(sources[i].bits[lane] & low_bits(8 * size));
+    } else {
+      return kNoTerm;
+    }
+    spoilt |= pool[args[i]].poison | pool[args[i]].bytes >> size;
+    shared_bytes &= pool[args[i]].bytes;
+  }
+  if (spoilt != 0 || (computes == Computes::OnSharedBytes && shared_bytes == 0)) return kNoTerm;
+  return ordered_apply(pool, operation, args);
+}
+
+template <class Shortcut>
+[[gnu::always_inline]] inline LaneMask each_term(TermPool& pool, Operation operation,
+                                                 SourceSizes sizes,
+                                                 const std::array<Lanes, 4>& sources,
+                                                 LaneMask lanes, TermId* results,
+                                                 Shortcut shortcut) {
+  for (const int lane : EachLane(lanes)) {
+    TermId term = shortcut(lane);
+    if (term == kNoTerm) {
+      term = term_of(pool, operation, sizes,
+                     {sources[0][lane], sources[1][lane], sources[2][lane], sources[3][lane]});
+      if (term == kNoTerm) lanes &= ~lane_bit(lane);
+    }
+    results[lane] = term;
+  }
+  return lanes;
 }
 
 }  // namespace
@@ -279,6 +367,39 @@ TermId term_of(TermPool& pool, Operation operation, SourceSizes sizes,
       [[fallthrough]];
     default: return pool.unless_constant(applied(pool, operation, args));
   }
+}
+
+LaneMask terms_of_lanes(TermPool& pool, Operation operation, SourceSizes sizes,
+                        const std::array<Lanes, 4>& sources, LaneMask lanes, TermId* results) {
+  const auto each = [&](auto shortcut) {
+    return each_term(pool, operation, sizes, sources, lanes, results, shortcut);
+  };
+  const int size = sizes[0];
+  const auto whole = [&](TermId id) { return pool[id].bytes >> size == 0 ? id : kNoTerm; };
+  if (operation.opcode == Opcode::Move)
+    return each([&](int lane) { return whole(sources[0].terms[lane]); });
+  if (operation.opcode == Opcode::Select) {
+    const Operation select{Opcode::Select, unsigned_of_size(size)};
+    return each([&](int lane) {
+      const TermId condition = sources[2].term(lane);
+      if (condition == kNoTerm) return whole(sources[~sources[2].bits[lane] & 1].term(lane));
+      const TermId a = whole(sources[0].term(lane));
+      const TermId b = whole(sources[1].term(lane));
+      const bool plain = a != kNoTerm && b != kNoTerm && a != b &&
+                         pool[condition].traits & Term::OnInput &&
+                         (pool[a].poison | pool[b].poison | pool[condition].poison) == 0;
+      return plain ? pool.apply(select, {a, b, condition}) : kNoTerm;
+    });
+  }
+  const Computes computes = when_it_computes(operation);
+  if (computes == Computes::Unknown) return each([](int) { return kNoTerm; });
+  const auto with_arity = [&]<int Arity>() {
+    return each([&](int lane) {
+      return plainly_computed<Arity>(pool, operation, computes, size, sources, lane);
+    });
+  };
+  if (sizes[1] == 0) return with_arity.operator()<1>();
+  return sizes[2] == 0 ? with_arity.operator()<2>() : with_arity.operator()<3>();
 }
 
 Value compute(TermPool& pool, Operation operation, Value a, Value b, Value c) {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "model/error.hpp"
@@ -12,19 +11,6 @@ namespace redfuzz::sim {
 namespace {
 
 using TermKind = Term::Kind;
-
-std::size_t hash_of(const Term& term) {
-  const Bits head = static_cast<Bits>(term.kind) << 8 | static_cast<Bits>(term.operation.opcode);
-  const Bits first = term.args[0] | Bits{term.args[1]} << 32;
-  const Bits second = term.args[2] | Bits{term.args[3]} << 32;
-  const Bits mixed = (first + (head << 48)) * 0x9e3779b97f4a7c15 + second * 0xc2b2ae3d27d4eb4f;
-  return (mixed ^ mixed >> 32) * 0xd6e8feb86659fd93 >> 32;
-}
-
-bool same_term(const Term& a, const Term& b) {
-  return std::memcmp(&a.args, &b.args, sizeof a.args) == 0 && a.kind == b.kind &&
-         a.operation == b.operation;
-}
 
 bool is_select(const Term& term) {
   return term.kind == TermKind::Apply && term.operation.opcode == Opcode::Select;
@@ -36,47 +22,27 @@ Operation select_of_size(int bytes) {
 
 }  // namespace
 
-TermPool::TermPool(std::size_t expected, std::size_t limit)
-    : table_(std::bit_ceil(2 * expected + 64)), limit_(limit) {
-  terms_.reserve(2 * expected + 64);
-  terms_.emplace_back();
-  zero_ = intern({});
+TermPool::TermPool(std::size_t expected, std::size_t limit) : limit_(limit) {
+  terms_.reserve(std::min(expected, limit));
+  terms_.resize(kZero + 1);
+  constants_[0] = kZero;
+  recent_constants_.fill({0, kZero});
 }
 
-TermId TermPool::append(const Term& term) {
+void TermPool::grow() {
   if (terms_.size() >= limit_) {
     throw CannotCheck(
-        fmt::format("the kernel computes more than {} distinct values, the limit for "
+        fmt::format("the kernel computes more than {} values from its input, the limit for "
                     "buffers of this size; is there an endless loop?",
                     limit_));
   }
-  terms_.push_back(term);
+  terms_.reserve(std::min(2 * terms_.size(), limit_));
+}
+
+TermId TermPool::append(const Term& term) {
+  append() = term;
   terms_.back().site = site_;
   return terms_.size() - 1;
-}
-
-TermId TermPool::intern(const Term& term) {
-  const std::size_t wrap = table_.size() - 1;
-  std::size_t slot = hash_of(term) & wrap;
-  for (; table_[slot] != kNoTerm; slot = (slot + 1) & wrap) {
-    if (same_term(terms_[table_[slot]], term)) return table_[slot];
-  }
-  const TermId id = table_[slot] = append(term);
-  if (++interned_ * 2 > table_.size()) grow_table();
-  return id;
-}
-
-void TermPool::grow_table() {
-  table_.assign(table_.size() * 4, kNoTerm);
-  const std::size_t wrap = table_.size() - 1;
-  for (TermId id = 1; id < terms_.size(); ++id) {
-    const TermKind kind = terms_[id].kind;
-    if (kind == TermKind::Input || kind == TermKind::Poison || kind == TermKind::Scheduled)
-      continue;
-    std::size_t slot = hash_of(terms_[id]) & wrap;
-    while (table_[slot] != kNoTerm) slot = (slot + 1) & wrap;
-    table_[slot] = id;
-  }
 }
 
 TermId TermPool::inputs(int buffer, std::int64_t count, int size) {
@@ -89,11 +55,15 @@ TermId TermPool::inputs(int buffer, std::int64_t count, int size) {
   return first;
 }
 
-TermId TermPool::constant(Bits value) {
-  if (value == 0) return zero_;
-  Term term{.args = {static_cast<TermId>(value), static_cast<TermId>(value >> 32)}};
-  for (int byte = 0; byte < 8; ++byte) term.bytes |= ((value >> 8 * byte & 0xff) != 0) << byte;
-  return intern(term);
+TermId TermPool::find_constant(Bits value) {
+  TermId& id = constants_[value];
+  if (id == kNoTerm) {
+    Term term{.args = {static_cast<TermId>(value), static_cast<TermId>(value >> 32)}};
+    for (int byte = 0; byte < 8; ++byte) term.bytes |= ((value >> 8 * byte & 0xff) != 0) << byte;
+    id = append(term);
+  }
+  recent_constants_[value * kGoldenRatio >> 58] = {value, id};
+  return id;
 }
 
 TermId TermPool::poison(const PoisonOrigin& origin, int size) {
@@ -134,25 +104,10 @@ TermId TermPool::scheduled(TermId seen, int size) {
                  .args = {seen}});
 }
 
-TermId TermPool::apply(Operation operation, const std::array<TermId, 4>& args,
-                       std::uint8_t poison) {
-  Term term{.kind = TermKind::Apply,
-            .operation = operation,
-            .bytes = byte_range(0, size_of(operation.result_type())),
-            .poison = poison,
-            .args = args};
-  for (const TermId arg : args) term.traits |= terms_[arg].traits;
-  if (operation.opcode == Opcode::Select) {
-    term.bytes = terms_[args[0]].bytes | terms_[args[1]].bytes;
-    if (terms_[args[0]].poison | terms_[args[1]].poison) term.traits |= Term::MayBePoison;
-  }
-  return intern(term);
-}
-
 TermId TermPool::cut(TermId id, int first, int count) {
   const Term whole = terms_[id];
   const std::uint8_t bytes = whole.bytes >> first & byte_range(0, std::min(count, 8));
-  if (bytes == 0) return zero_;
+  if (bytes == 0) return kZero;
   count = std::bit_width(bytes);
   const std::uint8_t poison = whole.poison >> first & bytes;
   switch (whole.kind) {
@@ -175,16 +130,13 @@ TermId TermPool::cut(TermId id, int first, int count) {
     const TermId b = slice(whole.args[1], first, count);
     return a == b ? a : apply(select_of_size(count), {a, b, whole.args[2]}, poison);
   }
-  return intern({.kind = TermKind::Slice,
-                 .bytes = bytes,
-                 .poison = poison,
-                 .traits = whole.traits,
-                 .args = {id, static_cast<TermId>(first), static_cast<TermId>(count)}});
+  return share(TermKind::Slice, {}, {id, static_cast<TermId>(first), static_cast<TermId>(count)},
+               bytes, poison, whole.traits);
 }
 
 // The one term that the two parts make, or kNoTerm if they stay two.
 TermId TermPool::rejoined(TermId low, int low_size, TermId high) {
-  if (high == zero_) return low;
+  if (high == kZero) return low;
   const Term& a = terms_[low];
   const Term& b = terms_[high];
   if (a.kind == TermKind::Slice && b.kind == TermKind::Slice && a.args[0] == b.args[0] &&
@@ -213,11 +165,8 @@ TermId TermPool::join(TermId low, int low_size, TermId high) {
       return apply(select_of_size(low_size + b.size()), {taken, other, a.args[2]}, poison);
     }
   }
-  return intern({.kind = TermKind::Join,
-                 .bytes = static_cast<std::uint8_t>(a.bytes | b.bytes << low_size),
-                 .poison = poison,
-                 .traits = static_cast<std::uint8_t>(a.traits | b.traits),
-                 .args = {low, high, static_cast<TermId>(low_size)}});
+  return share(TermKind::Join, {}, {low, high, static_cast<TermId>(low_size)},
+               a.bytes | b.bytes << low_size, poison, a.traits | b.traits);
 }
 
 }  // namespace redfuzz::sim
