@@ -74,9 +74,12 @@ class CudaDriver final : public Driver {
 
     std::vector<void*> values;
     for (Parameter& parameter : parameters) values.push_back(&parameter.value);
-    const LaunchAttribute cluster{kClusterDimension, {geometry.cluster, 1, 1}};
-    const LaunchConfig config{geometry.grid, geometry.block, geometry.shared_bytes,
-                              nullptr,       &cluster,       geometry.cluster > 1 ? 1U : 0U};
+    std::vector<LaunchAttribute> attributes;
+    if (geometry.cluster > 1) attributes.push_back({kClusterDimension, {geometry.cluster, 1, 1}});
+    if (geometry.cooperative) attributes.push_back({kCooperative, {1}});
+    const LaunchConfig config{geometry.grid,         geometry.block,
+                              geometry.shared_bytes, nullptr,
+                              attributes.data(),     static_cast<unsigned>(attributes.size())};
     call("cuLaunchKernelEx", &config, function, values.data(), static_cast<void**>(nullptr));
   }
 
@@ -85,7 +88,7 @@ class CudaDriver final : public Driver {
  private:
   static constexpr int kCapabilityMajor = 75, kCapabilityMinor = 76;     // CUdevice_attribute
   static constexpr int kMaxDynamicShared = 8, kNonPortableCluster = 14;  // CUfunction_attribute
-  static constexpr int kClusterDimension = 4;                            // CUlaunchAttributeID
+  static constexpr int kCooperative = 2, kClusterDimension = 4;          // CUlaunchAttributeID
 
   struct LaunchAttribute {
     int id;

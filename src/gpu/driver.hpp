@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "gpu/devices.hpp"
+#include "ir/workload.hpp"
 
 namespace redfuzz {
 
@@ -30,7 +31,14 @@ struct Geometry {
   Dim3 grid, block;
   int cluster = 1;
   int shared_bytes = 0;
+  bool cooperative = false;
 };
+
+inline Geometry geometry_of(const Workload& workload, std::size_t number) {
+  const Launch& launch = workload.launches[number];
+  return {launch.grid, launch.block, launch.cluster, launch.shared_bytes,
+          workload.programs[number].cooperative};
+}
 
 struct Parameter {
   std::uint64_t value = 0;

@@ -70,6 +70,8 @@ class HipDriver final : public Driver {
 
   void launch(void* module, const std::string& symbol, const Geometry& geometry,
               std::span<Parameter> parameters) override {
+    // Launched in the plain way, it could wait for ever for blocks that have not started.
+    if (geometry.cooperative) throw CannotCheck("a grid-wide barrier is not launched through HIP");
     hipFunction_t function = nullptr;
     check(REDFUZZ_HIP(hipModuleGetFunction)(&function, static_cast<hipModule_t>(module),
                                             symbol.c_str()));

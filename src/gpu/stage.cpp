@@ -31,11 +31,8 @@ Group group_for(const Workload& workload, const std::vector<DeviceKernel>& kerne
   for (int instance = 0; instance < (at_once ? 1 : instances); ++instance) {
     for (std::size_t i = 0; i < workload.launches.size(); ++i) {
       const Launch& launch = workload.launches[i];
-      DeviceLaunch& queued = group.launches.emplace_back(
-          DeviceLaunch{kernels[i].module->id,
-                       stateful && i == 0,
-                       kernels[i].symbol,
-                       {launch.grid, launch.block, launch.cluster, launch.shared_bytes}});
+      DeviceLaunch& queued = group.launches.emplace_back(DeviceLaunch{
+          kernels[i].module->id, stateful && i == 0, kernels[i].symbol, geometry_of(workload, i)});
       if (at_once) queued.geometry.grid.y = instances;
       for (const Argument& argument : launch.arguments) {
         queued.parameters.push_back(

@@ -106,7 +106,7 @@ const FieldValues kSweepPins{{"dynamic-block", "true"}, {"strategy", "shared-tre
 double warm_sweep_rate(benchmark::State& state) {
   constexpr int kPasses = 3, kBatch = 64;
   Judge judge({.on = Executors::Gpu, .gpu_inputs = 4});
-  const Space space = Space::of_lowering(pinned({}, kSweepPins));
+  const CaseSpace space = CaseSpace::of_lowering(pinned({}, kSweepPins));
   std::atomic<int> launched = 0;
   const auto pass = [&](int seed) {
     on_all_cores((kBlockShapes + kBatch - 1) / kBatch, [&](int batch) {

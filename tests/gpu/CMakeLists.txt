@@ -12,6 +12,9 @@ target_compile_definitions(gpu_tests PRIVATE FAKE_ROOT="${CMAKE_CURRENT_BINARY_D
 redfuzz_fake_library(cuda libcuda.so.1 cuda.cpp)
 redfuzz_fake_library(jitlink libnvJitLink.so.13 jitlink.cpp)
 
+add_executable(gpu_sample EXCLUDE_FROM_ALL sample.cpp)
+target_link_libraries(gpu_sample PRIVATE redfuzz_judge)
+
 if(REDFUZZ_HIP_INCLUDE)
   file(STRINGS ${REDFUZZ_HIP_INCLUDE}/hip/hip_version.h major REGEX "define HIP_VERSION_MAJOR ")
   string(REGEX MATCH "[0-9]+" major "${major}")
