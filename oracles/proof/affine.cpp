@@ -47,7 +47,6 @@ void Partials::follow_affine_sum(TermId id, TermId a, TermId b) {
 
 void Partials::follow_affine(TermId id) {
   const Term& term = terms_[id];
-  if (term.arity() == 0) return {.flawed = id};  // its arguments are not terms
   const auto [a, b, c, d] = term.args;
   const auto half = static_cast<TermId>(size_of(input_) / 2);
   Partial& partial = partials_[id];
