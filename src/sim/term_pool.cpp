@@ -123,6 +123,12 @@ TermId TermPool::cut(TermId id, int first, int count) {
     }
     default: break;
   }
+  // Sign extension leaves the low bytes as they were.
+  if (const Operation how = whole.operation;
+      whole.kind == TermKind::Apply && how.opcode == Opcode::Convert && is_integer(how.type) &&
+      is_integer(how.from) && !how.has(Saturate) && first + count <= size_of(how.from)) {
+    return slice(whole.args[0], first, count);
+  }
   // A choice between packed values is a choice between each of their parts.
   if (is_select(whole) && (terms_[whole.args[0]].kind == TermKind::Join ||
                            terms_[whole.args[1]].kind == TermKind::Join)) {
