@@ -18,8 +18,14 @@ constexpr std::size_t kMostKernelsListed = 20;
 // "ns::sum<256, float>(float const*)"
 std::string cpp_name_of(const std::string& symbol) {
   if (!symbol.starts_with("_Z")) return symbol;
+  // GCC 12's demangler knows neither _Float16 nor __bf16, so both go by the name `half`.
+  std::string older = symbol;
+  for (const char* code : {"DF16_", "DF16b"}) {
+    for (std::size_t at = 0; (at = older.find(code)) != std::string::npos;)
+      older.replace(at, 5, "Dh");
+  }
   const std::unique_ptr<char, decltype(&std::free)> text(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+      abi::__cxa_demangle(older.c_str(), nullptr, nullptr, nullptr), std::free);
   if (text == nullptr) return symbol;
   const std::string_view name = text.get();
   return std::string(name.substr(name.starts_with("void ") ? 5 : 0));

@@ -129,6 +129,9 @@ LaneSource amd_lane_source(Target target, Operation operation, int lane, std::ui
       if (wave_width(target) == 32) return {LaneSource::Kind::Old};
       return {LaneSource::Kind::Lane, lane ^ 32};
     case Opcode::Swizzle:
+      if (operation.has(FetchInactive) && active != low_bits(wave_width(target))) {
+        throw CannotCheck("whole-wave mode is simulated only where every lane is active");
+      }
       return through_crossbar((lane & 32) | swizzled(lane & 31, control & 0xFFFF), active);
     case Opcode::BackwardPermute:
       return through_crossbar(backward_permuted(target, lane, control), active);

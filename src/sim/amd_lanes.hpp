@@ -21,7 +21,8 @@ struct LaneSource {
 };
 
 // `controls` are this lane's sources c, d and e. Throws CannotCheck for a move or control that the
-// target lacks.
+// target lacks. A Swizzle with FetchInactive stands for the start of whole-wave mode, which would
+// switch inactive lanes on; it throws CannotCheck too, unless there are none.
 LaneSource amd_lane_source(Target target, Operation operation, int lane, std::uint64_t active,
                            const std::array<Bits, 3>& controls);
 

@@ -24,6 +24,18 @@ void require_valid(const ForeignKernel& kernel) {
   }
 }
 
+// A GPU refuses any other launch.
+void require_fitting_block(const Launch& launch, const Program& program) {
+  if (const auto block = program.required_block; block && *block != launch.block) {
+    throw UserError(fmt::format("{} must be launched with --block {},{},{}", program.name, block->x,
+                                block->y, block->z));
+  }
+  if (launch.block.count() > program.most_threads) {
+    throw UserError(fmt::format("{} is compiled for blocks of at most {} threads, but is given {}",
+                                program.name, program.most_threads, launch.block.count()));
+  }
+}
+
 void require_fitting_arguments(const Launch& launch, const Program& program) {
   std::vector<std::int64_t> sizes;
   for (const Variable& variable : program.variables) {
@@ -55,6 +67,7 @@ Workload workload_of(const ForeignKernel& kernel) {
     workload.programs.push_back(is_amd(kernel.target)
                                     ? read_llvm_ir(code, launch.entry, kernel.target)
                                     : read_ptx(code, launch.entry));
+    require_fitting_block(launch, workload.programs.back());
     require_fitting_arguments(launch, workload.programs.back());
   }
   return workload;

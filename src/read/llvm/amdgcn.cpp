@@ -185,17 +185,18 @@ Operand Translator::launch_record(bool is_packet) {
   return out_.to_generic(Space::Local, record);
 }
 
+// A stride turns on swizzling of the cache only; raw accesses are still tested by the byte.
+Value Translator::make_resource(LLVMValueRef call) {
+  constexpr Scalar kWord = Scalar::of(Type::U32);
+  const Scalar size = element_of(LLVMGetOperand(call, 2));
+  const Operand bytes = out_.resize(kWord, size, operand(call, 2)[0]);
+  Value resource{operand(call, 0).at(0), out_.resize(Scalar::of(Type::U64), kWord, bytes)};
+  if (address_space_of(call) == FatPointer) resource.push_back(constant(0));
+  return resource;
+}
+
 // Raw buffer calls take their data, then a resource, an offset, a scalar offset and cache bits.
 std::optional<Value> Translator::buffer_call(LLVMValueRef call, std::string_view name) {
-  if (name == "make.buffer.rsrc") {
-    // A stride turns on swizzling of the cache only; raw accesses are still tested by the byte.
-    const Operand bytes = out_.resize(Scalar::of(Type::U32), element_of(LLVMGetOperand(call, 2)),
-                                      operand(call, 2)[0]);
-    Value resource{operand(call, 0)[0],
-                   out_.resize(Scalar::of(Type::U64), Scalar::of(Type::U32), bytes)};
-    if (address_space_of(call) == FatPointer) resource.push_back(constant(0));
-    return resource;
-  }
   if (!name.starts_with("raw.ptr.buffer.") && !name.starts_with("raw.buffer.")) return std::nullopt;
   name.remove_prefix(name.find("buffer.") + 7);
   const auto kind =

@@ -108,6 +108,7 @@ Value Translator::comparison(LLVMValueRef instruction, unsigned predicate) {
 }
 
 Value Translator::select(LLVMValueRef instruction) {
+  if (auto rounded = rounding_to_bfloat(instruction)) return *rounded;
   const Value condition = operand(instruction, 0);
   Value result = operand(instruction, 1);
   const Value otherwise = operand(instruction, 2);

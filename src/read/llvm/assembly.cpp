@@ -201,19 +201,15 @@ bool only_waits(std::string_view mnemonic) {
                      [&](const char* prefix) { return mnemonic.starts_with(prefix); });
 }
 
-std::string_view text_of(const char* (*get)(LLVMValueRef, std::size_t*), LLVMValueRef assembly) {
-  std::size_t length = 0;
-  const char* text = get(assembly, &length);
-  return {text, length};
-}
-
 }  // namespace
 }  // namespace assembly
 
 Value Translator::inline_assembly(LLVMValueRef call) {
   using namespace assembly;
   auto* callee = LLVMGetCalledValue(call);
-  const std::string_view constraints = text_of(LLVMGetInlineAsmConstraintString, callee);
+  std::size_t length = 0;
+  const char* start = LLVMGetInlineAsmConstraintString(callee, &length);
+  const std::string_view constraints(start, length);
   Machine machine(out_);
   std::vector<Machine::Slot>& slots = machine.slots;
   const Words listed = split_at(constraints, ",");
@@ -237,7 +233,7 @@ Value Translator::inline_assembly(LLVMValueRef call) {
   }
 
   std::vector<Words> statements;
-  for (const std::string_view line : split_at(text_of(LLVMGetInlineAsmAsmString, callee), "\n")) {
+  for (const std::string_view line : split_at(assembly_text(callee), "\n")) {
     Words words = split_at(line.substr(0, std::min(line.find(';'), line.find("//"))), " \t\r,[]");
     if (!words.empty()) statements.push_back(std::move(words));
   }

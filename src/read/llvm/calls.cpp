@@ -5,6 +5,7 @@
 #include <array>
 
 #include "read/llvm/library.hpp"
+#include "read/llvm/newer_syntax.hpp"
 #include "read/llvm/translator.hpp"
 
 namespace redfuzz::llvm_ir {
@@ -42,6 +43,10 @@ Value Translator::call(LLVMValueRef instruction) {
 
   if (is_hint(name) || is_printing(name)) return zeros_like(instruction);
   if (auto result = element_call(instruction, name)) return *result;
+  if (name == kMakeResourceAlias && LLVMGetNumArgOperands(instruction) == 4 &&
+      LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMPointerTypeKind) {
+    return make_resource(instruction);
+  }
   // The verifier has checked the arguments of only the intrinsics that LLVM knows.
   if (LLVMGetIntrinsicID(callee) != 0) {
     if (const auto rest = after("llvm.amdgcn."); !rest.empty()) {

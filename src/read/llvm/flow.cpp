@@ -80,10 +80,12 @@ std::vector<std::vector<int>> nesting_of(const Graph& graph) {
 
 LLVMValueRef trap_in(LLVMBasicBlockRef block) {
   for (auto* instruction : instructions_of(block)) {
-    if (LLVMIsACallInst(instruction) != nullptr &&
-        is_trap(name_of_value(LLVMGetCalledValue(instruction)))) {
-      return instruction;
-    }
+    if (LLVMIsACallInst(instruction) == nullptr) continue;
+    auto* callee = LLVMGetCalledValue(instruction);
+    const bool traps = LLVMIsAInlineAsm(callee) != nullptr
+                           ? assembly_text(callee).starts_with("s_trap")
+                           : is_trap(name_of_value(callee));
+    if (traps) return instruction;
   }
   return nullptr;
 }

@@ -77,6 +77,10 @@ std::optional<Value> Translator::lane_call(LLVMValueRef call, std::string_view n
   }
   if (name == "permlane64") return move_lanes({Opcode::Permlane64}, given(0), nullptr, {});
   if (name == "ds.swizzle") return move_lanes({Opcode::Swizzle}, given(0), nullptr, {word(1)});
+  if (name == "set.inactive" || name == "strict.wwm" || name == "wwm") {
+    constexpr Operand kOwnLane = constant(0x1F);
+    return move_lanes(with_flags(Opcode::Swizzle, FetchInactive), given(0), nullptr, {kOwnLane});
+  }
   if (name == "ds.bpermute") {
     return move_lanes({Opcode::BackwardPermute}, given(1), nullptr, {word(0)});
   }

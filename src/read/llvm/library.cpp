@@ -43,7 +43,7 @@ ElementFunction find_element_function(std::string_view base) {
 
 bool is_trap(std::string_view symbol) {
   return symbol == "llvm.trap" || symbol == "llvm.debugtrap" || symbol == "llvm.ubsantrap" ||
-         symbol == "__assert_fail" || symbol == "__assertfail";
+         symbol == "__assert_fail" || symbol == "__assertfail" || symbol == "__triton_assert_fail";
 }
 
 bool is_printing(std::string_view symbol) {

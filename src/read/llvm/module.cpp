@@ -170,6 +170,12 @@ std::string_view name_of_value(LLVMValueRef value) {
   return {name, length};
 }
 
+std::string_view assembly_text(LLVMValueRef assembly) {
+  std::size_t length = 0;
+  const char* text = LLVMGetInlineAsmAsmString(assembly, &length);
+  return {text, length};
+}
+
 int integer_in(LLVMValueRef metadata) {
   if (LLVMIsAMDNode(metadata) == nullptr || LLVMGetMDNodeNumOperands(metadata) != 1) return 0;
   LLVMValueRef number = nullptr;
@@ -229,7 +235,7 @@ void Module::parse(const Source& source) {
     LLVMDisposeMemoryBuffer(buffer);
     return !failed;
   };
-  if (!parses(text)) {
+  if (text.find(kMakeResource) != std::string_view::npos || !parses(text)) {
     LLVMDisposeMessage(message);
     if (!parses(without_newer_syntax(text, context()))) throw UserError(take_message(message));
   }

@@ -36,6 +36,7 @@ class Module {
 };
 
 std::string_view name_of_value(LLVMValueRef value);
+std::string_view assembly_text(LLVMValueRef assembly);
 // Of metadata that is, or holds nothing but, an integer. Otherwise 0.
 int integer_in(LLVMValueRef metadata);
 // Frees the message, and gives its text without the blanks around it.

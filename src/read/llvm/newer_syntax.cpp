@@ -89,6 +89,10 @@ std::string without_newer_syntax(std::string_view text, LLVMContextRef context) 
       result += fmt::format("bitcast (i{} {} to {})", last_float->bits, *bits, last_float->name);
       continue;
     }
+    if (token.starts_with(kMakeResource)) {
+      result.append("@").append(kMakeResourceAlias).append(token.substr(kMakeResource.size()));
+      continue;
+    }
     result += token;
     if (const auto named = float_type_named(token, context)) last_float = named;
     if (token == "\n") last_float.reset();

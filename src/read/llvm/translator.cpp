@@ -94,6 +94,9 @@ Program Translator::translate(const std::string& symbol) && {
   read_parameters(kernel);
 
   const std::vector<PlacedBlock> blocks = place_blocks(kernel);
+  for (const auto& [block, trap] : blocks) {
+    if (trap != nullptr) certain_traps_[block] = trap;
+  }
   std::unordered_map<LLVMBasicBlockRef, int> starts;
   for (std::size_t i = 0; i < blocks.size(); ++i) {
     starts[blocks[i].block] = out_.position();
@@ -239,6 +242,13 @@ void Translator::branch(LLVMValueRef instruction, LLVMBasicBlockRef next) {
 
   auto* taken = LLVMGetSuccessor(instruction, 0);
   auto* other = is_conditional ? LLVMGetSuccessor(instruction, 1) : taken;
+  // A trap stops the whole wave, so the other lanes may not run ahead of those bound for one.
+  const bool taken_traps = certain_traps_.contains(taken);
+  if (taken != other && (taken_traps || certain_traps_.contains(other))) {
+    locate(certain_traps_[taken_traps ? taken : other]);
+    Writer::guard(out_.emit({Opcode::Trap}), condition, !taken_traps);
+    taken = other = taken_traps ? other : taken;
+  }
   if (taken == next && other != next) {
     jump(other, condition, true);
     return;

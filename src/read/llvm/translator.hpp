@@ -83,6 +83,9 @@ class Translator {
   Value cast(LLVMValueRef user, LLVMOpcode opcode);
   Value with_overflow(LLVMValueRef call, std::string_view name);
 
+  // bfloat_rounding.cpp
+  std::optional<Value> rounding_to_bfloat(LLVMValueRef select);
+
   // memory.cpp
   Space space_of(unsigned address_space) const;
   Access access_through(LLVMValueRef pointer, std::size_t element = 0);
@@ -117,6 +120,7 @@ class Translator {
   std::optional<Value> synchronise(LLVMValueRef call, std::string_view name);
   std::optional<Value> dot_product(LLVMValueRef call, std::string_view name);
   Operand launch_record(bool is_packet);
+  Value make_resource(LLVMValueRef call);
   std::optional<Value> buffer_call(LLVMValueRef call, std::string_view name);
 
   // lanes.cpp
@@ -136,6 +140,7 @@ class Translator {
   std::unordered_map<LLVMValueRef, Value> values_;
   std::unordered_map<LLVMValueRef, Operand> globals_;
   std::vector<std::pair<int, LLVMBasicBlockRef>> jumps_;
+  std::unordered_map<LLVMBasicBlockRef, LLVMValueRef> certain_traps_;
 };
 
 inline unsigned address_space_of(LLVMValueRef pointer) {

@@ -4,8 +4,7 @@
 // It builds on the runtime's macros.
 #include "detail/small_float.h"
 
-using __half = redfuzz_small<_Float16>;
-using __half2 = redfuzz_pair<_Float16>;
+REDFUZZ_SMALL_TYPES(__half, __half2, _Float16)
 using half = __half;
 using half2 = __half2;
 

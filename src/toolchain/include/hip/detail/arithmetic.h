@@ -163,7 +163,11 @@ REDFUZZ_INLINE double abs(double x) { return fabs(x); }
   template <class A, class B>                                             \
   constexpr auto name(A a, B b) -> decltype(a + b) {                      \
     using T = decltype(a + b);                                            \
-    return T(a) op T(b) ? T(a) : T(b);                                    \
+    if constexpr (__is_integral(T)) {                                     \
+      return __builtin_elementwise_##name(T(a), T(b));                    \
+    } else {                                                              \
+      return T(a) op T(b) ? T(a) : T(b);                                  \
+    }                                                                     \
   }                                                                       \
   REDFUZZ_INLINE float name(float a, float b) { return f##name(a, b); }   \
   REDFUZZ_INLINE double name(double a, double b) { return f##name(a, b); }

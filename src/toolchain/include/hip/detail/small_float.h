@@ -3,49 +3,38 @@
 
 #define REDFUZZ_ANYWHERE __host__ __device__ __forceinline__
 
-#define REDFUZZ_SMALL_OPERATOR(op)                                                          \
-  friend REDFUZZ_ANYWHERE redfuzz_small operator op(redfuzz_small a, redfuzz_small b) {     \
-    return Native(a.native op b.native);                                                    \
-  }                                                                                         \
-  REDFUZZ_ANYWHERE redfuzz_small& operator op##=(redfuzz_small b) { return *this = *this op b; }
+#define REDFUZZ_SMALL_OPERATOR(One, Two, op)                                                      \
+  REDFUZZ_ANYWHERE One operator op(One a, One b) { return One::Native(a.native op b.native); }    \
+  REDFUZZ_ANYWHERE Two operator op(Two a, Two b) { return {a.x op b.x, a.y op b.y}; }             \
+  REDFUZZ_ANYWHERE One& operator op##=(One& a, One b) { return a = a op b; }                      \
+  REDFUZZ_ANYWHERE Two& operator op##=(Two& a, Two b) { return a = a op b; }
 
+// They have ROCm's names, so that an --entry can name an instance of a template by them.
 // Comparisons go through the conversion to float, which is exact.
-template <class Native>
-struct redfuzz_small {
-  Native native;
-
-  redfuzz_small() = default;
-  template <class T, class = decltype(static_cast<Native>(T()))>
-  REDFUZZ_ANYWHERE constexpr redfuzz_small(T value) : native(static_cast<Native>(value)) {}
-  REDFUZZ_ANYWHERE constexpr operator float() const { return native; }
-  REDFUZZ_ANYWHERE redfuzz_small operator-() const { return Native(-native); }
-  REDFUZZ_SMALL_OPERATOR(+)
-  REDFUZZ_SMALL_OPERATOR(-)
-  REDFUZZ_SMALL_OPERATOR(*)
-  REDFUZZ_SMALL_OPERATOR(/)
-};
-
-#define REDFUZZ_PAIR_OPERATOR(op)                                                     \
-  friend REDFUZZ_ANYWHERE redfuzz_pair operator op(redfuzz_pair a, redfuzz_pair b) {  \
-    return {a.x op b.x, a.y op b.y};                                                  \
-  }                                                                                   \
-  REDFUZZ_ANYWHERE redfuzz_pair& operator op##=(redfuzz_pair b) { return *this = *this op b; }
-
-template <class Native>
-struct alignas(4) redfuzz_pair {
-  redfuzz_small<Native> x, y;
-
-  REDFUZZ_PAIR_OPERATOR(+)
-  REDFUZZ_PAIR_OPERATOR(-)
-  REDFUZZ_PAIR_OPERATOR(*)
-  REDFUZZ_PAIR_OPERATOR(/)
-};
-
-template <class Native>
-REDFUZZ_INLINE redfuzz_small<Native> atomicAdd(
-    redfuzz_small<Native>* address, typename redfuzz_same<redfuzz_small<Native>>::type value) {
-  return atomicAdd(&address->native, value.native);
-}
+#define REDFUZZ_SMALL_TYPES(One, Two, Format)                                                     \
+  struct One {                                                                                    \
+    using Native = Format;                                                                        \
+    Native native;                                                                                \
+                                                                                                  \
+    One() = default;                                                                              \
+    template <class T, class = decltype(static_cast<Native>(T()))>                                \
+    REDFUZZ_ANYWHERE constexpr One(T value) : native(static_cast<Native>(value)) {}               \
+    REDFUZZ_ANYWHERE constexpr operator float() const { return native; }                          \
+    REDFUZZ_ANYWHERE One operator-() const { return Native(-native); }                            \
+  };                                                                                              \
+  struct alignas(4) Two {                                                                         \
+    One x, y;                                                                                     \
+  };                                                                                              \
+  REDFUZZ_SMALL_OPERATOR(One, Two, +)                                                             \
+  REDFUZZ_SMALL_OPERATOR(One, Two, -)                                                             \
+  REDFUZZ_SMALL_OPERATOR(One, Two, *)                                                             \
+  REDFUZZ_SMALL_OPERATOR(One, Two, /)                                                             \
+  REDFUZZ_INLINE One atomicAdd(One* address, One value) {                                         \
+    return atomicAdd(&address->native, value.native);                                             \
+  }                                                                                               \
+  REDFUZZ_INLINE Two atomicAdd(Two* address, Two value) {                                         \
+    return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y)};                    \
+  }
 
 #define REDFUZZ_SMALL_BINARY(name, One, Two, result)                                        \
   REDFUZZ_INLINE One name(One a, One b) { return result; }                                  \

@@ -1,0 +1,1 @@
+redfuzz_tests(amd USES judge)

@@ -1,0 +1,68 @@
+; --target gfx942 --block 128 --shared 0 --arg in:f32[2,64] --arg out:f32[2,64] --arg null --arg null --expect out=softmax(in,axis=1)
+target datalayout = "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"
+target triple = "amdgpu9.42-amd-amdhsa"
+declare float @llvm.exp2.f32(float) #0
+define amdgpu_kernel void @tile(ptr addrspace(1) inreg nofree readonly captures(none) %0, ptr addrspace(1) inreg nofree writeonly captures(none) %1, ptr addrspace(1) inreg nofree readnone captures(none) %2, ptr addrspace(1) inreg nofree readnone captures(none) %3) local_unnamed_addr #1 {
+  %5 = tail call i32 @llvm.amdgcn.workitem.id.x()
+  %6 = tail call i32 @llvm.amdgcn.readfirstlane.i32(i32 %5)
+  %7 = and i32 %5, 63
+  %8 = and i32 %6, 64
+  %9 = or disjoint i32 %8, %7
+  %10 = tail call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %0, i16 0, i64 2147483646, i32 159744)
+  %11 = shl nuw nsw i32 %9, 2
+  %12 = tail call float @llvm.amdgcn.raw.ptr.buffer.load.f32(ptr addrspace(8) %10, i32 %11, i32 0, i32 0)
+  %13 = bitcast float %12 to <1 x float>
+  %14 = extractelement <1 x float> %13, i64 0
+  %15 = tail call float @llvm.amdgcn.update.dpp.f32(float poison, float %14, i32 280, i32 15, i32 15, i1 true)
+  %16 = tail call float @llvm.maxnum.f32(float %14, float %15)
+  %17 = tail call float @llvm.amdgcn.update.dpp.f32(float poison, float %16, i32 276, i32 15, i32 15, i1 true)
+  %18 = tail call float @llvm.maxnum.f32(float %16, float %17)
+  %19 = tail call float @llvm.amdgcn.update.dpp.f32(float poison, float %18, i32 274, i32 15, i32 15, i1 true)
+  %20 = tail call float @llvm.maxnum.f32(float %18, float %19)
+  %21 = tail call float @llvm.amdgcn.update.dpp.f32(float poison, float %20, i32 273, i32 15, i32 15, i1 true)
+  %22 = tail call float @llvm.maxnum.f32(float %20, float %21)
+  %23 = tail call float @llvm.amdgcn.update.dpp.f32(float %22, float %22, i32 322, i32 10, i32 15, i1 true)
+  %24 = tail call float @llvm.maxnum.f32(float %22, float %23)
+  %25 = tail call float @llvm.amdgcn.update.dpp.f32(float poison, float %24, i32 323, i32 15, i32 15, i1 true)
+  %26 = tail call float @llvm.maxnum.f32(float %24, float %25)
+  %27 = tail call float @llvm.amdgcn.readlane.f32(float %26, i32 63)
+  %28 = fsub float %14, %27
+  %29 = fmul float %28, f0x3FB8AA3B
+  %30 = tail call float @llvm.exp2.f32(float %29)
+  %31 = tail call float @llvm.amdgcn.update.dpp.f32(float poison, float %30, i32 280, i32 15, i32 15, i1 true)
+  %32 = fadd float %31, %30
+  %33 = tail call float @llvm.amdgcn.update.dpp.f32(float poison, float %32, i32 276, i32 15, i32 15, i1 true)
+  %34 = fadd float %33, %32
+  %35 = tail call float @llvm.amdgcn.update.dpp.f32(float poison, float %34, i32 274, i32 15, i32 15, i1 true)
+  %36 = fadd float %35, %34
+  %37 = tail call float @llvm.amdgcn.update.dpp.f32(float poison, float %36, i32 273, i32 15, i32 15, i1 true)
+  %38 = fadd float %37, %36
+  %39 = tail call float @llvm.amdgcn.update.dpp.f32(float %38, float %38, i32 322, i32 10, i32 15, i1 true)
+  %40 = fadd float %39, %38
+  %41 = tail call float @llvm.amdgcn.update.dpp.f32(float poison, float %40, i32 323, i32 15, i32 15, i1 true)
+  %42 = fadd float %41, %40
+  %43 = tail call float @llvm.amdgcn.readlane.f32(float %42, i32 63)
+  %44 = fdiv float %30, %43
+  %45 = tail call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %1, i16 0, i64 2147483646, i32 159744)
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.f32(float %44, ptr addrspace(8) %45, i32 %11, i32 0, i32 0)
+  ret void
+}
+declare noundef range(i32 0, 1024) i32 @llvm.amdgcn.workitem.id.x() #2
+declare i32 @llvm.amdgcn.readfirstlane.i32(i32) #3
+declare ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) readnone, i16, i64, i32) #0
+declare float @llvm.amdgcn.raw.ptr.buffer.load.f32(ptr addrspace(8) readonly captures(none), i32, i32, i32 immarg) #4
+declare float @llvm.amdgcn.update.dpp.f32(float, float, i32 immarg, i32 immarg, i32 immarg, i1 immarg) #5
+declare float @llvm.maxnum.f32(float, float) #0
+declare void @llvm.amdgcn.raw.ptr.buffer.store.f32(float, ptr addrspace(8) writeonly captures(none), i32, i32, i32 immarg) #6
+declare float @llvm.amdgcn.readlane.f32(float, i32) #7
+attributes #0 = { mustprogress nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
+attributes #1 = { mustprogress nofree norecurse nounwind willreturn memory(argmem: readwrite) "amdgpu-agpr-alloc"="0" "amdgpu-cluster-dims"="1,1,1" "amdgpu-flat-work-group-size"="1,128" "amdgpu-no-cluster-id-x" "amdgpu-no-cluster-id-y" "amdgpu-no-cluster-id-z" "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-flat-scratch-init" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-implicitarg-ptr" "amdgpu-no-lds-kernel-id" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-x" "amdgpu-no-workgroup-id-y" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-x" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "amdgpu-no-wwm" "denormal-fp-math-f32"="ieee" "uniform-work-group-size" }
+attributes #2 = { mustprogress nocallback nofree nosync nounwind speculatable willreturn memory(none) }
+attributes #3 = { convergent mustprogress nocallback nocreateundeforpoison nofree nounwind willreturn memory(none) }
+attributes #4 = { mustprogress nocallback nofree nosync nounwind willreturn memory(argmem: read) }
+attributes #5 = { convergent mustprogress nocallback nofree nounwind willreturn memory(none) }
+attributes #6 = { mustprogress nocallback nofree nosync nounwind willreturn memory(argmem: write) }
+attributes #7 = { convergent nocallback nofree nounwind willreturn memory(none) }
+!llvm.module.flags = !{!0, !1}
+!0 = !{i32 2, !"Debug Info Version", i32 3}
+!1 = !{i32 1, !"amdhsa_code_object_version", i32 500}
