@@ -37,8 +37,8 @@ def serve(declaration: Json, build: Callable[[Json], Json]) -> None:
             reply = {"declined": str(reason)}
         except Crashed as crash:
             reply = {"crash": str(crash), "program": crash.program}
-        except Exception:  # noqa: BLE001 - redfuzz shows it, and counts the case as unchecked
-            reply = {"error": traceback.format_exc()}
+        except Exception as error:  # noqa: BLE001 - redfuzz shows it, and counts the case as unchecked
+            reply = {"error": f"{error!r}\n{traceback.format_exc(limit=-3, chain=False)}"}
         print(json.dumps(reply), file=replies)
 
 

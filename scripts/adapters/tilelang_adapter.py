@@ -107,17 +107,17 @@ def build(case: Json) -> Json:
     shared_bytes = int(kernel.attrs.get("dyn_shared_memory_buf", 0))
     if shared_bytes > 96 * 1024:
         raise Declined("it needs more shared memory than every target has")
+    # Its CUDA names std::numeric_limits<half_t>, which its headers declare only for nvcc.
+    cuda = lowered.kernel_source.replace("std::numeric_limits", "cutlass::platform::numeric_limits")
     options = [*nvrtc.default_compile_options(), "--pch-dir=" + tempfile.gettempdir()]
     try:
-        ptx = nvrtc.compile_cuda(
-            lowered.kernel_source, "ptx", case["architecture"][3:], options, verbose=True
-        )
+        ptx = nvrtc.compile_cuda(cuda, "ptx", case["architecture"][3:], options, verbose=True)
     except RuntimeError as error:
         log = str(error).partition("Compilation error:")[2]
         reason = log.partition("error:")[2].partition("\n")[0].strip()
         if reason.startswith("static assertion"):
             raise Declined(reason) from error
-        raise Crashed(f"its CUDA does not compile\n{log}", text) from error
+        raise Crashed(f"its CUDA does not compile: {reason}", text) from error
     launch = {"grid": [1], "block": [int(kernel.attrs["thread_extent"]["threadIdx.x"])]}
     return {
         "language": "ptx",

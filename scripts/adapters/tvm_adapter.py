@@ -28,7 +28,7 @@ DECLARATION = {
     },
     "contract": {"tie": "any", "result": "any"},
     # A schedule leaves the all-reduce to TVM's passes; kernels written in TVMScript call it.
-    "knobs": {"form": ["schedule", "intrinsic"]},
+    "knobs": {"form": ["schedule", "intrinsic"], "pair": ["index-value", "value-index"]},
     "excludes": [{"knob.form": ["schedule"], "op": ["and", "or", "xor", *ARGS]}],
 }
 
@@ -103,12 +103,23 @@ def number(first: str, axes: list[tuple[str, int]]) -> str:
     return first
 
 
+def identity_of(case: Json) -> str:
+    name, (output,) = case["type"], case["outputs"]
+    dtype, bits = numpy_type(name), output["identity-bits"]
+    # TVM prints a bf16 infinity as "inff", and its Python takes no integer past 2^63.
+    if name == "bf16":
+        return f'T.reinterpret("{dtype}", T.uint16({bits}))'
+    if bits >= 2**63 and name == "u64":
+        return f'T.reinterpret("{dtype}", T.int64({bits - 2**64}))'
+    return f"T.{dtype}({literal(name, output['identity'])})"
+
+
 def one_round(case: Json, turn: str, first_buffer: int) -> list[str]:
     """Statements in which each group folds a row, all-reduces it and stores the result."""
     parallel, reduced = thread_axes(case)
     dtype = numpy_type(case["type"])
     types = [dtype]
-    identities = [f"T.{dtype}({literal(case['type'], case['outputs'][0]['identity'])})"]
+    identities = [identity_of(case)]
     if case["op"] in ARGS:
         types.append("int32")
         identities.append(f"T.int32({2**31 - 1 if case['tie'] == 'first' else -1})")
@@ -121,8 +132,13 @@ def one_round(case: Json, turn: str, first_buffer: int) -> list[str]:
     mine, results, lane = each("mine{}[0]"), each("all{}[0]"), number("0", reduced)
     steps = combination(case, mine, [f"A[{row}, k]", "k"][: len(types)])
     a, b = each("a{}"), each("b{}")
-    reducer = f"lambda {', '.join(a + b)}: ({', '.join(combination(case, a, b))},)"
-    operands = [f"T.uint32({len(types)})", *mine, "True", *results]
+
+    def listed(*tuples: list[str]) -> str:
+        step = 1 if case["knobs"]["pair"] == "value-index" else -1
+        return ", ".join(part for parts in tuples for part in parts[::step])
+
+    reducer = f"lambda {listed(a, b)}: ({listed(combination(case, a, b))},), [{listed(identities)}]"
+    operands = [f"T.uint32({len(types)})", listed(mine), "True", listed(results)]
     operands += [f"t{name}" for name, _ in reduced]
     to_all = case["result"] == "all"
     return [
@@ -136,7 +152,7 @@ def one_round(case: Json, turn: str, first_buffer: int) -> list[str]:
         f"    if {row} < {case['rows']} and k < {case['extent']}:",
         *each("        next{}[0] = {}", steps),
         *each("        mine{0}[0] = next{0}[0]"),
-        f'with T.attr(T.comm_reducer({reducer}, [{", ".join(identities)}]), "reduce_scope", 0):',
+        f'with T.attr(T.comm_reducer({reducer}), "reduce_scope", 0):',
         f"    T.tvm_thread_allreduce({', '.join(operands)})",
         f"if {row} < {case['rows']}{'' if to_all else f' and {lane} == 0'}:",
         f"    B[{row}{', ' + lane if to_all else ''}] = {results[-1]}",
