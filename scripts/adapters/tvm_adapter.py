@@ -109,8 +109,8 @@ def identity_of(case: Json) -> str:
     # TVM prints a bf16 infinity as "inff", and its Python takes no integer past 2^63.
     if name == "bf16":
         return f'T.reinterpret("{dtype}", T.uint16({bits}))'
-    if bits >= 2**63 and name == "u64":
-        return f'T.reinterpret("{dtype}", T.int64({bits - 2**64}))'
+    if name == "u64" and bits > 0:
+        return f'T.max_value("{dtype}")'
     return f"T.{dtype}({literal(name, output['identity'])})"
 
 

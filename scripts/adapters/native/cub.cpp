@@ -33,7 +33,8 @@ constexpr const char* kDeclaration = R"({{
     "functor": ["library", "lambda"],
     "ragged": ["padded", "valid-items"]}},
   "excludes": [
-    {{"op": ["affine"], "scan": ["none"], "knob.collective": ["block-raking-variant", "tile"]}},
+    {{"op": ["affine"], "scan": ["none"], "knob.collective": ["block-raking-variant"]}},
+    {{"op": ["affine"], "knob.collective": ["tile"]}},
     {{"op": ["argmax", "argmin"], "scan": ["inclusive", "exclusive"]}},
     {{"knob.collective": ["block-atomics"], "op": ["argmax", "argmin", "affine"]}},
     {{"knob.collective": ["block-atomics"], "scan": ["inclusive", "exclusive"]}},
@@ -150,6 +151,12 @@ std::string declarations(const Request& request, const Geometry& shape) {
                      type, shape.groups());
 }
 
+// Whether the collective is told how many threads hold an element. The others then hold a decoy.
+bool is_counted(const Request& request, const Geometry& shape) {
+  return request.knobs.at("ragged") == "valid-items" && request.scan == Scan::None &&
+         shape.scope != Scope::Tile && shape.items == 1;
+}
+
 // Sets `whole` from `x`, and for a scan replaces `x` with its prefixes, `carry` included.
 std::string collective(const Request& request, const Geometry& shape) {
   constexpr const char* kAddCarry = "\n    for (V& each : x) each = op(carry, each);";
@@ -173,7 +180,7 @@ std::string collective(const Request& request, const Geometry& shape) {
   if (request.scan == Scan::Exclusive) {
     return fmt::format("Collective(scratch[group]).ExclusiveScan({0}, {0}, carry, op, whole);", x);
   }
-  const bool counted = shape.items == 1 && request.knobs.at("ragged") == "valid-items";
+  const bool counted = is_counted(request, shape);
   return fmt::format("whole = Collective(scratch[group]).Reduce({}, op{});", x,
                      counted ? fmt::format(", min(extent - start, {})", shape.size) : "");
 }
@@ -209,7 +216,7 @@ std::string kernel_of(const Request& request, const Geometry& shape, std::string
     const int first = start + lane * items;
     V x[items], whole;
     for (int i = 0; i < items; ++i) {{
-      x[i] = first + i < extent ? V({key}in[row * extent + first + i]) : identity;
+      x[i] = first + i < extent ? V({key}in[row * extent + first + i]) : {padding};
     }}
     {collective}{store_each}
     carry = op(carry, whole);
@@ -228,6 +235,7 @@ std::string kernel_of(const Request& request, const Geometry& shape, std::string
       fmt::arg("size", shape.size), fmt::arg("key", pairs ? "first + i, " : ""),
       fmt::arg("collective", collective(request, shape)),
       fmt::arg("store_each", scans ? store_each : ""), fmt::arg("barrier", barrier(shape)),
+      fmt::arg("padding", !is_counted(request, shape) ? "identity" : pairs ? "V(-1, in[0])" : "in[0]"),
       fmt::arg("store_one", scans ? "" : store_one));
 }
 
