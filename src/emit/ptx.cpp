@@ -210,13 +210,13 @@ class Printer {
     modifier(spelling(kOrderNames, at.order));
     modifier(spelling(kScopeNames, at.scope), at.order >= Order::Relaxed);
     space_modifier(at.space);
-    Type type = at.operation.type;
+    const Type type = at.operation.type;
     bool as_bits = !is_float(type);
     if (opcode == Opcode::Atomic) {
       modifier(spelling(kCombineNames, at.combine));
       as_bits =
           at.combine >= Combine::And && at.combine != Combine::Inc && at.combine != Combine::Dec;
-      if (as_bits || (at.combine == Combine::Add && type == Type::I64)) type = register_type(type);
+
       modifier("noftz", is_float(type) && size_of(type) == 2);
     }
     if (at.elements > 1) put(".v", at.elements);

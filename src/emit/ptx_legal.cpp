@@ -9,6 +9,13 @@
 namespace redfuzz::ptx {
 namespace {
 
+// PTX has one form of these for all types of a width.
+bool combines_bits(const Instruction& at) {
+  const auto [opcode, type] = std::pair{at.operation.opcode, at.operation.type};
+  return (opcode == Opcode::Atomic || opcode == Opcode::Redux) &&
+         (at.combine >= Combine::And || (at.combine == Combine::Add && type == Type::I64));
+}
+
 class Legalizer {
  public:
   explicit Legalizer(const Program& program) : original_(program), legal_(program) {}
@@ -241,6 +248,7 @@ class Legalizer {
     for (int i = 1; i < 5; ++i)
       instruction.sources[i] = fitted(instruction.sources[i], type, !atomic);
     if (atomic && instruction.order < Order::Relaxed) instruction.order = Order::Relaxed;
+    if (instruction.order == Order::Weak) instruction.scope = Scope::Device;
     if (instruction.order == Order::Volatile) instruction.scope = Scope::System;
     push(instruction, type, !atomic);
   }
@@ -260,7 +268,8 @@ class Legalizer {
     Operation& operation = instruction.operation;
     const Opcode opcode = operation.opcode;
     if (is_amd_lane_move(opcode)) refuse();
-    if (works_on_bits(opcode)) operation.type = register_type(operation.type);
+    if (works_on_bits(opcode) || combines_bits(instruction))
+      operation.type = register_type(operation.type);
     if (is_pure(opcode)) return pure(instruction);
     if (instruction.scope == Scope::Warp) instruction.scope = Scope::Block;
     auto& [a, b, c, d, e] = instruction.sources;

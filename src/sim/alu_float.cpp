@@ -128,11 +128,16 @@ Bits unflushed_result(Operation operation, Bits a, Bits b, Bits c) {
     case Opcode::Min: return float_bits_result<Opcode::Min>(Setup(operation), a, b, c);
     case Opcode::Max: return float_bits_result<Opcode::Max>(Setup(operation), a, b, c);
     case Opcode::CopySign: return float_bits_result<Opcode::CopySign>(Setup(operation), a, b, c);
-    default:
-      return round_double(
-          type, operation.rounding,
-          arithmetic(operation, to_double(type, a), to_double(type, b), to_double(type, c)));
+    default: break;
   }
+  const double value =
+      arithmetic(operation, to_double(type, a), to_double(type, b), to_double(type, c));
+  // Hardware flushes what is below the normal range once rounded to full precision.
+  if (operation.has(FlushSubnormals) && (round_double(type, operation.rounding, 2 * value) &
+                                         highest(type)) <= Bits{1} << (precision_of(type) - 1)) {
+    return std::signbit(value) ? sign_bit(type) : 0;
+  }
+  return round_double(type, operation.rounding, value);
 }
 
 }  // namespace

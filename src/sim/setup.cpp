@@ -140,6 +140,11 @@ std::vector<BoundVariable> Machine::bind_variables() {
       }
       bound.push_back({kNarrowWindow.address_of(std::ssize(layout))});
       layout.push_back(new_allocation({.variable = &variable}, variable.space, size));
+      if (!variable.initial.empty()) {
+        layout.back().bytes = variable.initial;
+        layout.back().bytes.resize(size);
+        layout.back().starts_defined = true;
+      }
       if (variable.dynamic) dynamic_address = bound.back().address;
     } else {
       // A module's variables keep their values from one launch to the next.

@@ -36,6 +36,18 @@ void require_fitting_block(const Launch& launch, const Program& program) {
   }
 }
 
+// A kernel that states its cluster size gets it from the driver.
+void take_required_cluster(Launch& launch, const Program& program) {
+  const int required = program.required_cluster;
+  if (required == 0) return;
+  if ((launch.cluster != 1 && launch.cluster != required) || launch.grid.x % required != 0) {
+    throw UserError(
+        fmt::format("{} runs in clusters of {} blocks, which --grid and --cluster must fit",
+                    program.name, required));
+  }
+  launch.cluster = required;
+}
+
 void require_fitting_arguments(const Launch& launch, const Program& program) {
   std::vector<std::int64_t> sizes;
   for (const Variable& variable : program.variables) {
@@ -63,11 +75,12 @@ Workload workload_of(const ForeignKernel& kernel) {
   Workload workload{kernel.target, kernel.contract, kernel.launches};
   const Source& code = workload.device_code.emplace(
       compile_to_readable(kernel.source, kernel.target, kernel.launches.front().entry));
-  for (const Launch& launch : kernel.launches) {
+  for (Launch& launch : workload.launches) {
     workload.programs.push_back(is_amd(kernel.target)
                                     ? read_llvm_ir(code, launch.entry, kernel.target)
                                     : read_ptx(code, launch.entry));
     require_fitting_block(launch, workload.programs.back());
+    take_required_cluster(launch, workload.programs.back());
     require_fitting_arguments(launch, workload.programs.back());
   }
   return workload;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <fstream>
 #include <iterator>
 
@@ -96,6 +97,19 @@ CompilerResult with_nvcc(const std::string& nvcc, const Job& job) {
   return {.output = std::string(std::istreambuf_iterator<char>(file), {})};
 }
 
+// Compilers make the paths in .file absolute, but findings should name a file as the user did.
+void restore_relative_paths(std::string& ptx) {
+  std::error_code ignored;
+  const std::string folder = '"' + (std::filesystem::current_path(ignored) / "").string();
+  if (folder.size() <= 2) return;
+  for (auto at = ptx.find(".file"); at != std::string::npos; at = ptx.find(".file", at + 1)) {
+    const auto quote = ptx.find_first_of("\"\n", at);
+    if (quote != std::string::npos && ptx.compare(quote, folder.size(), folder) == 0) {
+      ptx.erase(quote + 1, folder.size() - 1);
+    }
+  }
+}
+
 // The variable that made the compiler build the entry has no place on a device.
 void comment_out_entry_variable(std::string& ptx) {
   const auto mark = ptx.find(kEntrySymbolMark);
@@ -118,6 +132,7 @@ Source cuda_to_ptx(const Source& source, Target target, std::string_view entry) 
         fmt::format("{} does not compile for {}:\n{}", source.name, name_of(target), result.log));
   }
   cuda_source::comment_out_entry_variable(*result.output);
+  if (!source.name.starts_with('/')) cuda_source::restore_relative_paths(*result.output);
   return {Language::Ptx, source.name + ".ptx", std::move(*result.output)};
 }
 

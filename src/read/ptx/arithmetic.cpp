@@ -31,16 +31,36 @@ void apply(Translator& t, Format format, Operation operation) {
                [&](Operand a, Operand b, Operand c) { return t.compute(operation, a, b, c); });
 }
 
+void approximate(Translator& t, Format format, Operation operation) {
+  const Type type = format.type;
+  lane_by_lane(t, format, source_count(operation.opcode), [&](Operand a, Operand b, Operand /*c*/) {
+    if (type == Type::F64 && operation.has(FlushSubnormals)) {
+      a = t.compute({Opcode::And, type}, a,
+                    Operand::immediate(~low_bits(32)));  // it reads one word
+    } else if (operation.opcode == Opcode::Div) {
+      // It multiplies by a reciprocal, which is zero where it would be subnormal.
+      const Operand huge = t.compare(Relation::Gt, type, t.compute({Opcode::Abs, type}, b),
+                                     Operand::immediate(from_double(type, 0x1p126)));
+      b = t.compute({Opcode::Select, type},
+                    t.compute({Opcode::CopySign, type}, b, Operand::immediate(highest(type))), b,
+                    huge);
+    }
+    return t.compute(operation, a, b);
+  });
+}
+
 void float_arithmetic(Translator& t, Opcode opcode, Format format) {
   Operation operation{opcode, format.type};
   const auto rounding = t.take_one<Rounding>(kRoundingNames);
   operation.rounding = rounding.value_or(Rounding::Nearest);
   operation.flags = t.take_flag("ftz", FlushSubnormals) | t.take_flag("sat", Saturate);
   if (!rounding) {
-    if (opcode >= Opcode::MulAdd)
-      t.require(t.take("approx") || (opcode == Opcode::Div && t.take("full")));
     operation.flags |= Inexact;
+    if (opcode > Opcode::MulAdd && t.take("approx")) return approximate(t, format, operation);
+    t.require(opcode < Opcode::MulAdd || (opcode == Opcode::Div && t.take("full")));
   }
+  if (format.type == Type::F64)
+    operation.flags &= ~FlushSubnormals;  // rcp.rn takes it, to no effect
   if (opcode != Opcode::MulAdd || !t.take("relu")) return apply(t, format, operation);
   lane_by_lane(t, format, 3, [&](Operand a, Operand b, Operand c) {
     return rectified(t, format.type, t.compute(operation, a, b, c));

@@ -168,7 +168,7 @@ void inline_call(Translator& t, const Item& site, const Function& named, Items r
   Frame callee{.function = &function,
                .caller = &t.frame(),
                .depth = t.frame().depth + 1,
-               .call_site = t.location()};
+               .latest_user_place = t.frame().latest_user_place};
   if (callee.depth > kMostNesting)
     t.malformed(site, fmt::format("calls nest past the limit of {}", kMostNesting));
 

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "emit/ptx_names.hpp"
 #include "read/ptx/translator.hpp"
@@ -70,7 +71,9 @@ Operation take_conversion(Translator& t, Type type, Type from) {
   Operation operation{Opcode::Convert, type, from};
   operation.flags = t.take_flag("sat", Saturate);
   if (is_integer(type) && is_integer(from)) return operation;
-  if (t.take("ftz") && (type == Type::F32 || from == Type::F32)) operation.flags |= FlushSubnormals;
+  // It is about f32 values, and on the way to f16 hardware ignores it.
+  if (t.take("ftz") && (type == Type::F32 || from == Type::F32) && type != Type::F16)
+    operation.flags |= FlushSubnormals;
   if (is_integer(type)) {
     operation.rounding = t.need_one<Rounding>(kIntegerRoundingNames);
     operation.flags &= ~Saturate;  // it always saturates
@@ -96,8 +99,79 @@ Operand within_finite(Translator& t, Type type, Operand value) {
                    Operand::immediate(lowest(type) - 1));
 }
 
+// An 8-bit float. Both kinds are f16 with fewer bits, and e4m3 with another exponent bias.
+struct TinyFloat {
+  int precision;  // without the hidden bit
+  int bias;
+  double largest;
+};
+constexpr TinyFloat kE4M3{3, 7, 448};
+constexpr TinyFloat kE5M2{2, 15, 57344};
+
+Operand from_tiny(Translator& t, const TinyFloat& tiny, Operand byte) {
+  using enum Opcode;
+  const Operand shifted = t.compute({Pack, Type::U16}, number(0), byte);
+  if (&tiny == &kE5M2) return shifted;
+  const Operand magnitude = t.compute({And, Type::U16}, shifted, number(0x7f00));
+  const Operand scaled =
+      t.compute({Mul, Type::F16}, t.compute({ShiftRight, Type::U16}, magnitude, number(1)),
+                Operand::immediate(from_double(Type::F16, 256)));
+  const Operand value = t.compute({CopySign, Type::F16}, shifted, scaled);
+  return t.compute({Select, Type::U16}, Operand::immediate(canonical_nan(Type::F16)), value,
+                   t.compare(Relation::Eq, Type::U16, magnitude, number(0x7f00)));
+}
+
+// From an f32, to the nearest finite value.
+Operand to_tiny(Translator& t, const TinyFloat& tiny, Operand value) {
+  using enum Opcode;
+  const auto constant = [](double x) { return Operand::immediate(from_double(Type::F32, x)); };
+  const int dropped = precision_of(Type::F32) - 1 - tiny.precision;
+  const Operand magnitude =
+      t.compute({Min, Type::F32}, t.compute({Abs, Type::F32}, value), constant(tiny.largest));
+  // Adding 2^dropped times the value's power of two rounds it, and leaves its steps in the low
+  // bits.
+  const Operand least_normal = constant(std::ldexp(1, 1 - tiny.bias));
+  const Operand power = t.compute(
+      {Max}, t.compute({And}, magnitude, Operand::immediate(highest(Type::F32))), least_normal);
+  const Operand sum = t.compute({Add, Type::F32}, magnitude,
+                                t.compute({Mul, Type::F32}, power, constant(1 << dropped)));
+  const Operand exponent =
+      t.compute({ShiftRight}, t.compute({Sub}, power, least_normal), number(dropped));
+  const Operand bits = t.compute({Add}, exponent, t.compute({And}, sum, number(0xff)));
+  const Operand sign = t.compute({And}, t.compute({ShiftRight}, value, number(24)), number(0x80));
+  const Operand with_sign = t.compute({Or}, bits, sign);
+  return t.compute({Select}, number(0x7f), with_sign,
+                   t.compare(Relation::Nan, Type::F32, value, value));
+}
+
+void convert_tiny(Translator& t, const TinyFloat& tiny) {
+  const Format other = t.take_format();
+  const bool narrows = t.take("satfinite");
+  const bool halves = other.type == Type::F16 && other.lanes == 2;
+  t.require(t.take("rn") && (halves || (narrows && other.whole() == Type::F32)));
+  const bool relu = t.take("relu");
+  t.expect_operands(halves ? 2 : 3);
+  const Format bytes{Type::U8, 2};
+  t.set((narrows ? bytes : other).whole(), over_lanes(t, narrows ? bytes : other, [&](int lane) {
+          const Type type = narrows ? Type::F32 : Type::F16;
+          Operand value;
+          if (!narrows) {
+            value = from_tiny(t, tiny, lane_of(t, bytes, t.source(1, Type::U16), lane));
+          } else if (halves) {
+            value = t.compute({Opcode::Convert, type, Type::F16},
+                              lane_of(t, other, t.source(1, Type::U32), lane));
+          } else {
+            value = t.source(2 - lane, type);
+          }
+          if (relu) value = rectified(t, type, value);
+          return narrows ? to_tiny(t, tiny, value) : value;
+        }));
+}
+
 void convert(Translator& t) {
   if (t.take("pack")) return convert_and_pack(t);
+  if (t.take("e4m3x2")) return convert_tiny(t, kE4M3);
+  if (t.take("e5m2x2")) return convert_tiny(t, kE5M2);
   const Format format = t.take_format();
   const Type type = format.type;
   const Type from = t.take_type();

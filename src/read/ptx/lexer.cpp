@@ -152,6 +152,12 @@ void Lexer::expected(std::string_view what) const {
                                    : fmt::format("expected {}, not '{}'", what, token_.text));
 }
 
+std::string_view Lexer::rest_of_line() const {
+  const std::string_view rest =
+      text_.all.substr(token_.text.data() - text_.all.data(), 5 * kQuotedEachSide);
+  return rest.substr(0, rest.find('\n'));
+}
+
 bool Lexer::before_pair() const {
   std::size_t ahead = 0;
   while (letter(ahead) == ' ' || (letter(ahead) >= '\t' && letter(ahead) <= '\r')) ++ahead;

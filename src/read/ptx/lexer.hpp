@@ -41,6 +41,8 @@ class Lexer {
   Token expect(Token::Kind kind, std::string_view what);
   [[noreturn]] void expected(std::string_view what) const;
 
+  // From this token on, comment included, up to a few hundred letters.
+  std::string_view rest_of_line() const;
   // Whether this token is a name with | after it.
   bool before_pair() const;
   // Moves past the next `closer`, without making tokens of what comes before.

@@ -154,13 +154,14 @@ void atomic(Translator& t) {
 }
 
 void fence(Translator& t) {
-  // No supported instruction uses another proxy, and no memory has two addresses.
+  // The simulator has one view of memory, so there are no proxies to order.
   if (t.take("proxy")) {
     t.require(t.take("alias") || t.take("async"));
     t.take_space();
     return t.expect_operands(0);
   }
   Instruction made{.operation = {Opcode::Fence}, .order = Order::AcquireRelease};
+  t.take("mbarrier_init");
   if (t.name() == "fence" && !t.take("sc"))
     made.order = t.take_one<Order>(kOrderNames).value_or(made.order);
   const auto scope = t.take("gl") ? Scope::Device : take_scope(t);

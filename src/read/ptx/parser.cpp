@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <limits>
 
 #include "emit/ptx_names.hpp"
@@ -419,7 +420,17 @@ class Parser {
   void location(Function& function) {
     count_part();
     std::vector<Origin>& origins = function.origins;
+    const std::string_view line = lexer_.rest_of_line();
     auto [origin, key] = place();
+    // Triton may say it only in a comment, which ends with the kernel's own line: @[ k.py:12:58 ].
+    if (const std::size_t call = line.rfind("@[ ");
+        call != std::string_view::npos && !origins.empty()) {
+      const std::string_view digits = line.substr(line.find(':', call) + 1);
+      origin.inlined_at = static_cast<std::int32_t>(origins.size());
+      origins.push_back({origins[0].file});
+      std::from_chars(std::to_address(digits.begin()), std::to_address(digits.end()),
+                      origins.back().line);
+    }
     while (lexer_.take(",")) {
       if (lexer_.take("function_name")) {
         if (!lexer_.at(Token::Kind::Name)) lexer_.expect(Token::Kind::Directive, "a label");

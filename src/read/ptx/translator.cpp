@@ -11,12 +11,13 @@
 namespace redfuzz::ptx {
 namespace {
 
-// Headers of the CUDA toolkit and Triton's library. A user wants the line that called into them.
+// Headers of the CUDA toolkit, and Triton's library. A user wants the line that called into them.
 bool is_library_file(std::string_view path) {
-  constexpr auto kMarks = name_list(
-      "/include/cccl/", "/include/cub/", "/include/thrust/", "/include/cuda/", "/include/cuda_",
-      "/include/cooperative_groups", "/include/crt/", "/include/sm_", "/include/device_",
-      "/include/vector_", "__nv_nvrtc_builtin", "/__clang_cuda_", "/triton/language/");
+  constexpr auto kMarks =
+      name_list("/include/cccl/", "/include/cub/", "/include/thrust/", "/include/cuda/",
+                "/include/cuda_", "/include/cooperative_groups", "/include/crt/", "/include/sm_",
+                "/include/device_", "/include/vector_", "__nv_nvrtc_builtin", "/__clang_cuda_",
+                "standard.py", "/triton/language/");
   return std::ranges::any_of(kMarks,
                              [&](auto mark) { return path.find(mark) != std::string_view::npos; });
 }
@@ -98,7 +99,7 @@ void Translator::spend(std::size_t work) {
   work_ += work;
   if (work_ > kMostSyntaxParts * 2 || here() >= kMostInstructions) {
     module_.text.malformed(
-        now_.statement->mnemonic,
+        mnemonic(),
         fmt::format("with its calls inlined, the kernel is past the limit of {} instructions",
                     kMostInstructions));
   }
@@ -116,7 +117,8 @@ void Translator::translate_statement(const Statement& statement) {
   rule->translate(*this);
 }
 
-// The innermost place that is not in a library, or else the innermost.
+// The innermost place that is not in a library. Code built with -G does not say where it was
+// inlined, but the caller's line comes just before.
 Location Translator::locate(const Statement& statement) {
   Location location{.code_line = statement.line};
   const std::vector<Origin>& origins = frame().function->origins;
@@ -127,14 +129,14 @@ Location Translator::locate(const Statement& statement) {
     if (location.file < 0 || !file->second.in_library) {
       location = {statement.line, file->second.file, origins[at].line};
     }
-    if (!file->second.in_library) return location;
+    if (!file->second.in_library) return frame().latest_user_place = location;
   }
-  const Location& call = frame().call_site;
-  return call.file >= 0 ? Location{statement.line, call.file, call.line} : location;
+  const Location& user = frame().latest_user_place;
+  return user.file >= 0 ? Location{statement.line, user.file, user.line} : location;
 }
 
 void Translator::split_mnemonic() {
-  std::string_view rest = now_.statement->mnemonic;
+  std::string_view rest = mnemonic();
   now_.name = rest.substr(0, rest.find('.'));
   for (rest.remove_prefix(now_.name.size()); !rest.empty();) {
     require(now_.modifier_count < kMostModifiers);
@@ -162,9 +164,8 @@ void Translator::gather_operands() {
 }
 
 void Translator::unsupported() const {
-  const std::string_view mnemonic = now_.statement->mnemonic;
-  module_.text.unsupported(mnemonic,
-                           fmt::format("the instruction '{}' is not supported", mnemonic));
+  module_.text.unsupported(mnemonic(),
+                           fmt::format("the instruction '{}' is not supported", mnemonic()));
 }
 
 void Translator::malformed(const Item& item, std::string_view message) const {
@@ -215,10 +216,9 @@ int Translator::take_vector() { return take("v2") ? 2 : take("v4") ? 4 : take("v
 int Translator::expect_operands(int least, int most) {
   for (std::size_t i = 0; i < now_.modifier_count; ++i) require(now_.modifiers[i].empty());
   if (now_.operand_count < least || now_.operand_count > most) {
-    const std::string_view mnemonic = now_.statement->mnemonic;
     module_.text.malformed(
-        mnemonic,
-        fmt::format("'{}' takes {}{} operands, not {}", mnemonic, least,
+        mnemonic(),
+        fmt::format("'{}' takes {}{} operands, not {}", mnemonic(), least,
                     least == most ? "" : fmt::format(" to {}", most), now_.operand_count));
   }
   return now_.operand_count;
@@ -311,7 +311,14 @@ Operand Translator::hidden_variable(Hidden which, const Variable& variable) {
 
 Operand Translator::value_of(const Item& item, Type type) {
   if (item.bracketed) malformed(item, "expected a value, not an address in brackets");
-  if (item.is_constant()) return Operand::immediate(constant_bits(item, type));
+  if (item.is_constant()) {
+    const bool fits = item.kind == Item::Kind::Integer  ? !is_float(type)
+                      : item.kind == Item::Kind::Single ? size_of(type) == 4
+                                                        : size_of(type) == 8 || type == Type::F32;
+    if (!fits)
+      malformed(item, fmt::format("this constant cannot be a .{}", spelling(kTypeNames, type)));
+    return Operand::immediate(constant_bits(item, type));
+  }
   if (item.negated && type != Type::Pred) malformed(item, "only a predicate can be negated");
   if (item.value != 0 && !is_integer(type)) malformed(item, "only an integer can have an offset");
   Operand value;

@@ -36,7 +36,7 @@ struct Frame {
   const Function* function = nullptr;
   const Frame* caller = nullptr;
   int depth = 0;
-  Location call_site;
+  Location latest_user_place;  // at first, the call's
   std::vector<Register> registers;
   std::unordered_map<std::int32_t, ParameterBytes*> parameters;  // by Module::variables index
   std::vector<std::pair<std::size_t, std::int32_t>> jumps;       // instruction, statement
@@ -64,8 +64,9 @@ class Translator {
   const Module& module() const { return module_; }
   Program& program() { return program_; }
   Frame& frame() const { return *now_.frame; }
-  const Location& location() const { return now_.location; }
-  std::string_view name() const { return now_.name; }
+
+  std::string_view mnemonic() const { return now_.statement->mnemonic; }
+  std::string_view name() const { return now_.name; }  // the mnemonic's first word
   bool is_last_statement() const { return now_.statement == &frame().function->statements.back(); }
 
   [[noreturn]] void unsupported() const;
