@@ -145,9 +145,10 @@ class Shrinker {
 
   bool judge_from(const std::vector<Case>& candidates, std::size_t first) {
     if (judged_ >= options_.most_evaluations || is_interrupted()) return false;
+    // What follows the first wanted candidate is wasted, so batches start small and double.
+    const std::size_t size = std::clamp<std::size_t>(first + 2, 1, std::max(options_.batch, 1));
     std::vector<Case> batch;
-    for (std::size_t i = first;
-         i < candidates.size() && (batch.empty() || std::ssize(batch) < options_.batch); ++i) {
+    for (std::size_t i = first; i < candidates.size() && batch.size() < size; ++i) {
       if (verdicts_.try_emplace(key_of(candidates[i])).second) batch.push_back(candidates[i]);
     }
     std::vector<Verdict> verdicts = judge(batch);

@@ -8,20 +8,28 @@
 #include <unordered_set>
 
 #include "emit/ptx.hpp"
+#include "emit/source.hpp"
+#include "faults/faults.hpp"
 #include "generators/cases.hpp"
 #include "gpu/assemblers.hpp"
 #include "gpu/devices.hpp"
 #include "harness.hpp"
 #include "judge/judge.hpp"
+#include "lower/build.hpp"
 #include "lower/lower.hpp"
 #include "model/error.hpp"
-#include "subjects/builtin.hpp"
 #include "toolchain/shared_library.hpp"
 
 namespace redfuzz::bench {
 namespace {
 
-int gpu_cases() { return scaled(2000) * cores(); }
+int gpu_cases() { return scaled(1500) * cores(); }
+
+// The peers need no device, but mean nothing without the rows that they stand beside.
+void require_gpu() {
+  const DeviceList list = list_devices(Vendor::Nvidia);
+  if (list.devices.empty()) throw CannotCheck("no GPU: " + list.why_none);
+}
 
 double fuzz_rate(benchmark::State& state, const std::string& executors) {
   const Timed timed = time_fuzz(gpu_cases(), cores(), {"--on=" + executors});
@@ -32,7 +40,7 @@ double fuzz_rate(benchmark::State& state, const std::string& executors) {
 
 // The distinct kernels of the same cases, 64 a module, printed before the clock starts.
 double assembling_alone(benchmark::State& /*state*/) {
-  assembler_version(Vendor::Nvidia);
+  require_gpu();
   constexpr int kModule = 64;
   std::vector<std::string> modules;
   std::unordered_set<std::string> seen;
@@ -58,8 +66,9 @@ double assembling_alone(benchmark::State& /*state*/) {
          });
 }
 
-// Source to cubin, a case at a time, in a process a core. It launches nothing, which favours it.
+// Source to cubin, a kernel at a time, in a process a core. It launches nothing, which favours it.
 double nvrtc_one_at_a_time(benchmark::State& /*state*/) {
+  require_gpu();
   const SharedLibrary nvrtc("NVRTC", cuda_library_candidates("nvrtc"));
   int (*create)(void**, const char*, const char*, int, const char**, const char**) = nullptr;
   int (*compile)(void*, int, const char**) = nullptr;
@@ -69,10 +78,12 @@ double nvrtc_one_at_a_time(benchmark::State& /*state*/) {
   nvrtc.bind(destroy, "nvrtcDestroyProgram");
 
   std::vector<std::string> sources;
-  std::size_t kernels = 0;
-  for (const Case& one : fuzzed_cases(scaled(100) * cores())) {
-    sources.push_back(builtin_source(one).text);
-    kernels += lower(*one.reduction).programs.size();
+  for (const Case& one : fuzzed_cases(scaled(80) * cores())) {
+    for (const Kernel& kernel : build_with_fault(*one.reduction, "").kernels) {
+      SourceModule module(kernel.target);
+      module.add(kernel, kernel.name);
+      sources.push_back(module.source().text);
+    }
   }
   const auto compile_share = [&](std::size_t first) {
     setenv("CUDA_CACHE_DISABLE", "1", 1);
@@ -85,7 +96,7 @@ double nvrtc_one_at_a_time(benchmark::State& /*state*/) {
     }
     return 0;
   };
-  return kernels / seconds_of([&] {
+  return sources.size() / seconds_of([&] {
            std::vector<pid_t> children(cores());
            for (std::size_t i = 0; i < children.size(); ++i) {
              children[i] = fork();

@@ -21,11 +21,22 @@ std::filesystem::path scratch_folder() {
   return std::filesystem::temp_directory_path() / fmt::format("redfuzz-bench-{}", getpid());
 }
 
-double peak_megabytes_of(int process) {
-  std::ifstream status(fmt::format("/proc/{}/status", process));
-  double kilobytes = 0;
+double status_of(const std::string& process, std::string_view key) {
+  std::ifstream status("/proc/" + process + "/status");
+  double value = 0;
   for (std::string word; status >> word;) {
-    if (word == "VmHWM:") status >> kilobytes;
+    if (word == key && status >> value) break;
+  }
+  return value;
+}
+
+// With its workers, whose shared libraries are not counted once for each.
+double megabytes_of(int process) {
+  double kilobytes = status_of(std::to_string(process), "VmHWM:");
+  for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
+    const std::string other = entry.path().filename();
+    const bool is_process = other[0] >= '1' && other[0] <= '9';
+    if (is_process && status_of(other, "PPid:") == process) kilobytes += status_of(other, "RssAnon:");
   }
   return kilobytes / 1024;
 }
@@ -109,14 +120,14 @@ Timed time_program(const std::vector<std::string>& words) {
   Timed timed;
   timed.seconds = seconds_of([&] {
     ChildProcess child({words});
-    for (char first = 0; timed.output.empty();) {
-      const Transfer transfer = child.read(&first, 1, deadline_after(50ms));
-      if (transfer == Transfer::Closed) break;
-      if (transfer == Transfer::Done) timed.output += first;
-      timed.peak_megabytes = std::max(timed.peak_megabytes, peak_megabytes_of(child.id()));
+    // No output is that long, so each read lasts until the deadline or the program's end.
+    while (child.read(nullptr, ChildProcess::kMostOutput * 2, deadline_after(250ms)) ==
+           Transfer::TimedOut) {
+      timed.peak_megabytes = std::max(timed.peak_megabytes, megabytes_of(child.id()));
     }
     const Exit exit = child.wait(deadline_after(1h));
-    timed.output += child.take_output();
+    timed.output = child.take_output();
+    timed.exit_code = exit.code;
     const bool found = exit.code == 1 && words[0].ends_with("redfuzz");
     if (exit.succeeded() || found) return;
     const std::string errors = child.take_errors();

@@ -40,6 +40,7 @@ struct Timed {
   double seconds = 0;
   double peak_megabytes = 0;  // sampled, so 0 for a short run
   std::string output;
+  int exit_code = 0;
 
   // A number in the summary that --json printed.
   double summary(const char* key) const;

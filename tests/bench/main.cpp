@@ -34,7 +34,9 @@ std::vector<Comparison> comparisons() {
                                {"check, 100x the size", "check/100x", "check/10x", "1"},
                                {"replay, 10x the cases", "replay/10x", "replay/1x", "1"},
                                {"merge, 10x the shards", "merge/10x", "merge/1x", "1"},
-                               {"report", "report/page", "", ""}};
+                               {"report", "report/page", "", ""},
+ {"Evaluations to shrink", "shrink/sim", "", "<300"},
+ {"the same, on the GPU", "shrink/gpu", "", "<300"}};
   for (const std::string& subject : adapter_names()) {
     rows.push_back({"fuzz --subject " + subject, "subject/" + subject,
                     "subject/" + subject + "-alone", "0.9"});
@@ -61,7 +63,7 @@ class RatioReporter : public benchmark::ConsoleReporter {
       fmt::print("{:28} {:>10}  {:24} {:>10} {:>8} {:>8}\n", cells...);
     };
     fmt::print("\n");
-    line("What", "a second", "Beside", "a second", "Ratio", "Target");
+    line("What (a second)", "Ours", "Beside", "Its", "Ratio", "Target");
     for (const auto& [what, ours, peer, target] : comparisons()) {
       if (!rates_.contains(ours) && !rates_.contains(peer)) continue;
       const bool both = rates_.contains(ours) && rates_.contains(peer);
