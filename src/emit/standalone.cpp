@@ -109,11 +109,11 @@ class StandaloneWriter {
   void launches() {
     // Races show more often on a busy device, so copies run side by side where the kernel allows.
     const bool side_by_side = runs_instances_at_once(workload_);
-    const auto runs = std::clamp<std::size_t>((std::size_t{1} << 30) / shown_.bytes, 3, 64'000);
+    const auto runs = std::clamp<std::size_t>((std::size_t{1} << 30) / shown_.bytes, 3, 640'000);
     const std::size_t copies = side_by_side && runs >= 192 ? 64 : 1;
     print("\nconst size_t kBytes = {};  // one copy of all the buffers\n", shown_.bytes);
     print("const int kCopies = {}, kRepeats = {};\n", copies,
-          std::min<std::size_t>(runs / copies, 1000));
+          std::min<std::size_t>(runs / copies, copies > 1 ? 10'000 : 1000));
     print("const bool kMustTrap = {};\n\n", shown_.must_trap);
 
     print("void launch_all(uint64_t base, int{}) {{\n", loads_ ? " repeat" : "");

@@ -146,8 +146,8 @@ int run() {
   unsigned char* device;
   require(cudaMalloc(&device, kCopies * kBytes));
   std::vector<unsigned char> before(kCopies * kBytes), after(before.size());
-  int wrong = 0;
-  for (int repeat = 0; repeat < kRepeats; ++repeat) {
+  int wrong = 0, repeat = 0;
+  for (; repeat < kRepeats && wrong < 1000; ++repeat) {
     std::memset(before.data(), "\xff\x7b\xfa"[repeat % 3], before.size());
     for (size_t at = 0; at < before.size(); at += kBytes) {
       for (const Buffer& buffer : kBuffers) {
@@ -165,7 +165,7 @@ int run() {
       wrong += !is_right(&after[at], &before[at], wrong == 0);
     }
   }
-  std::printf("%s: %d of %d runs failed\n", wrong ? "WRONG" : "right", wrong, kRepeats * kCopies);
+  std::printf("%s: %d of %d runs failed\n", wrong ? "WRONG" : "right", wrong, repeat * kCopies);
   return wrong ? 1 : 0;
 }
 

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cstdlib>
 
 #include "gpu/driver.hpp"
 #include "toolchain/shared_library.hpp"
@@ -11,7 +12,11 @@ namespace {
 
 class CudaDriver final : public Driver {
  public:
-  CudaDriver() { call("cuInit", 0U); }
+  CudaDriver() {
+    // There is only one stream, and a context with fewer queues is made sooner.
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
+    call("cuInit", 0U);
+  }
 
   std::vector<DeviceInfo> devices() override {
     int count = 0, version = 0;

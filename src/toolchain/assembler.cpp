@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <memory>
+#include <utility>
 
 #include "model/error.hpp"
 #include "toolchain/shared_library.hpp"
@@ -23,7 +24,9 @@ struct JitLink {
   JitLink() {
     const SharedLibrary library("the CUDA toolkit's nvJitLink",
                                 cuda_library_candidates("nvJitLink"));
+    int (*version)(unsigned* major, unsigned* minor) = nullptr;
     library.bind(version, "nvJitLinkVersion");
+    version(&release.first, &release.second);
     library.bind(create, "nvJitLinkCreate");
     library.bind(destroy, "nvJitLinkDestroy");
     library.bind(add_data, "nvJitLinkAddData");
@@ -43,7 +46,7 @@ struct JitLink {
     return text;
   }
 
-  int (*version)(unsigned* major, unsigned* minor);
+  std::pair<unsigned, unsigned> release;
   int (*create)(void** handle, unsigned count, const char** options);
   int (*destroy)(void** handle);
   int (*add_data)(void* handle, int type, const void* data, std::size_t size, const char* name);
@@ -58,8 +61,9 @@ struct JitLink {
 
 std::string assemble_ptx(const std::string& ptx, const std::vector<std::string>& options) {
   const JitLink& api = JitLink::loaded();
-  // The driver's cache on disk would only fill up with kernels that never come again.
-  std::vector<const char*> words{"-O3", "-no-cache"};
+  std::vector<const char*> words{"-O3"};
+  // The cache on disk would only fill up with kernels that never come again. 12.4 lacks the option.
+  if (api.release >= std::pair(12U, 6U)) words.push_back("-no-cache");
   for (const std::string& option : options) words.push_back(option.c_str());
 
   void* handle = nullptr;
@@ -81,8 +85,7 @@ std::string assemble_ptx(const std::string& ptx, const std::vector<std::string>&
 }
 
 std::string ptx_assembler_version() {
-  unsigned major = 0, minor = 0;
-  JitLink::loaded().version(&major, &minor);
+  const auto [major, minor] = JitLink::loaded().release;
   return fmt::format("nvJitLink {}.{}", major, minor);
 }
 

@@ -3,7 +3,9 @@
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
+#include <limits>
 #include <mutex>
 #include <unordered_set>
 
@@ -12,7 +14,6 @@
 #include "faults/faults.hpp"
 #include "generators/cases.hpp"
 #include "gpu/assemblers.hpp"
-#include "gpu/devices.hpp"
 #include "harness.hpp"
 #include "judge/judge.hpp"
 #include "lower/build.hpp"
@@ -23,30 +24,32 @@
 namespace redfuzz::bench {
 namespace {
 
-int gpu_cases() { return scaled(1500) * cores(); }
+// As many as the last timed run came through, so that its peer gets the same ones.
+int cases_fuzzed = 0;
 
-// The peers need no device, but mean nothing without the rows that they stand beside.
-void require_gpu() {
-  const DeviceList list = list_devices(Vendor::Nvidia);
-  if (list.devices.empty()) throw CannotCheck("no GPU: " + list.why_none);
+void require_fuzzed_cases() {
+  if (cases_fuzzed == 0) throw CannotCheck("it takes the cases of gpu/fuzz, which did not run");
 }
 
 double fuzz_rate(benchmark::State& state, const std::string& executors) {
-  const Timed timed = time_fuzz(gpu_cases(), cores(), {"--on=" + executors});
+  const Timed timed = time_fuzz(std::numeric_limits<int>::max(), cores(),
+                                {"--on=" + executors, fmt::format("--time={}s", scaled(20))});
+  cases_fuzzed = timed.summary("cases");
+  state.counters["kernels"] = timed.summary("gpu_kernels");
   state.counters["peak_MB"] = timed.peak_megabytes;
-  if (timed.summary("cases") < gpu_cases()) throw CannotCheck("a finding ended the run");
+  if (timed.exit_code != 0) throw CannotCheck("a finding ended the run");
   return timed.summary("gpu_kernels") / timed.seconds;
 }
 
 // The distinct kernels of the same cases, 64 a module, printed before the clock starts.
-double assembling_alone(benchmark::State& /*state*/) {
-  require_gpu();
+double assembling_alone(benchmark::State& state) {
+  require_fuzzed_cases();
   constexpr int kModule = 64;
   std::vector<std::string> modules;
   std::unordered_set<std::string> seen;
   std::mutex mutex;
-  const std::vector<Case> cases = fuzzed_cases(gpu_cases());
-  on_all_cores(gpu_cases(), [&](int number) {
+  const std::vector<Case> cases = fuzzed_cases(cases_fuzzed);
+  on_all_cores(cases_fuzzed, [&](int number) {
     for (const Program& program : lower(*cases[number].reduction).programs) {
       std::string text;
       append_ptx_kernel(text, program, "k");
@@ -56,6 +59,7 @@ double assembling_alone(benchmark::State& /*state*/) {
       append_ptx_kernel(modules.back(), program, fmt::format("k{}", seen.size()));
     }
   });
+  state.counters["kernels"] = seen.size();
   Assemblers assemblers;
   return seen.size() / seconds_of([&] {
            on_all_cores(modules.size(), [&](int number) {
@@ -68,7 +72,7 @@ double assembling_alone(benchmark::State& /*state*/) {
 
 // Source to cubin, a kernel at a time, in a process a core. It launches nothing, which favours it.
 double nvrtc_one_at_a_time(benchmark::State& /*state*/) {
-  require_gpu();
+  require_fuzzed_cases();
   const SharedLibrary nvrtc("NVRTC", cuda_library_candidates("nvrtc"));
   int (*create)(void**, const char*, const char*, int, const char**, const char**) = nullptr;
   int (*compile)(void*, int, const char**) = nullptr;
@@ -78,7 +82,7 @@ double nvrtc_one_at_a_time(benchmark::State& /*state*/) {
   nvrtc.bind(destroy, "nvrtcDestroyProgram");
 
   std::vector<std::string> sources;
-  for (const Case& one : fuzzed_cases(scaled(80) * cores())) {
+  for (const Case& one : fuzzed_cases(scaled(60) * cores())) {
     for (const Kernel& kernel : build_with_fault(*one.reduction, "").kernels) {
       SourceModule module(kernel.target);
       module.add(kernel, kernel.name);
@@ -86,12 +90,11 @@ double nvrtc_one_at_a_time(benchmark::State& /*state*/) {
     }
   }
   const auto compile_share = [&](std::size_t first) {
-    setenv("CUDA_CACHE_DISABLE", "1", 1);
-    const char* option = "-arch=sm_90";
+    std::array options{"-arch=sm_90", "--no-cache"};  // the second needs CUDA 12.9
     for (std::size_t i = first; i < sources.size(); i += cores()) {
       void* program = nullptr;
       create(&program, sources[i].c_str(), "kernel.cu", 0, nullptr, nullptr);
-      if (compile(program, 1, &option) != 0) return 1;
+      if (compile(program, options.size(), options.data()) != 0) return 1;
       destroy(&program);
     }
     return 0;
@@ -142,6 +145,7 @@ double whole_sweep_rate(benchmark::State& state) {
   for (const auto& [field, value] : kSweepPins)
     arguments.push_back(fmt::format("--{}={}", field, value));
   const Timed timed = time_redfuzz(arguments);
+  if (timed.exit_code != 0) throw CannotCheck("the sweep had a finding");
   state.counters["kernels"] = timed.summary("gpu_kernels");
   return timed.summary("tested") / timed.seconds;
 }
@@ -150,9 +154,9 @@ double whole_sweep_rate(benchmark::State& state) {
 
 void add_gpu_measurements() {
   measure_once("gpu/fuzz", [](auto& state) { return fuzz_rate(state, "gpu"); });
-  measure_once("gpu/both", [](auto& state) { return fuzz_rate(state, "both"); });
   measure_once("gpu/assemble", assembling_alone);
   measure_once("gpu/nvrtc", nvrtc_one_at_a_time);
+  measure_once("gpu/both", [](auto& state) { return fuzz_rate(state, "both"); });
   measure_once("gpu/sweep", whole_sweep_rate);
   measure_once("gpu/warm-sweep", warm_sweep_rate);
 }

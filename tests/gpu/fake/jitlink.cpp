@@ -19,8 +19,11 @@ bool holds(const std::string& ptx, std::uint32_t constant) {
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
 
-int nvJitLinkVersion(unsigned* major, unsigned* minor) { return *major = 13, *minor = 0, 0; }
-int nvJitLinkCreate(std::string** handle, unsigned /*count*/, const char** /*options*/) {
+int nvJitLinkVersion(unsigned* major, unsigned* minor) { return *major = 12, *minor = 4, 0; }
+int nvJitLinkCreate(std::string** handle, unsigned count, const char** options) {
+  for (unsigned i = 0; i < count; ++i) {
+    if (std::strcmp(options[i], "-no-cache") == 0) return 1;  // as the real 12.4 does
+  }
   return *handle = new std::string, 0;
 }
 int nvJitLinkDestroy(std::string** handle) { return delete *handle, 0; }
