@@ -248,11 +248,16 @@ class FlawWriter {
 
   Doubt nan_rule() const {
     const auto [plain, hot] = contrast_for(claim_);
+    std::vector<Input> witnesses;
+    for (const int side : {0, 1}) {
+      witnesses.push_back(witness(claim_, plain, {ends_[1 - side]}, hot));
+      witnesses.back().overrides.push_back(
+          {claim_.expectation.input, ends_[side], canonical_nan(type_)});
+    }
     return doubt(
         "nan-rule",
         fmt::format("goes through a step that does not {} NaN", name_of(claim_.expectation.nan)),
-        {witness(claim_, plain, {ends_[0]}, canonical_nan(type_)),
-         witness(claim_, plain, {ends_[1]}, canonical_nan(type_))});
+        std::move(witnesses));
   }
 
   Doubt order() const {

@@ -351,6 +351,7 @@ void Partials::combine(TermId id, Operation operation, TermId a, TermId b) {
     const std::uint8_t valid =
         is_bitwise(operation.opcode) ? partial.valid : low_bytes(std::countr_one(partial.valid));
     keep_bytes(id, valid & low_bytes(size_of(operation.type)));
+    if (partial.is_sound() && size_of(operation.type) < size_of(result_)) partial.flawed = id;
   } else if (extreme_ && nan_ != NanRule::Untried && operation.opcode == opcode_ &&
              operation.has(PropagateNan) != (nan_ == NanRule::Propagate)) {
     partial.spoil(Flaw::NanRule, id);

@@ -128,7 +128,7 @@ class SimulatedTrial {
       const std::vector<Replayed> outputs = replayer.replay(inputs);
       for (std::size_t i = 0; i < inputs.size(); ++i) {
         const bool right =
-            outputs[i].traps == reference_.must_trap(inputs[i]) &&
+            !outputs[i].races && outputs[i].traps == reference_.must_trap(inputs[i]) &&
             (outputs[i].traps || reference_.compare(inputs[i], outputs[i].memory).empty());
         if (right) {
           ++inputs_run_;
@@ -175,9 +175,13 @@ class SimulatedTrial {
     // The proof's own witness is smaller than this input, and better explained.
     if (auto shown = try_proof(run, schedule)) return shown;
     if (contract_.expectations.empty()) give_reason("no result is expected of it");
-    if (!run.assertions.empty() || asserts()) give_reason("its assertions depend on the input");
-    if (!Replayer::can_replay(run)) give_reason("another input could select an undefined value");
-    needs_inputs_ |= !run.assertions.empty() || asserts() || !Replayer::can_replay(run);
+    const char* unsettled =
+        !run.assertions.empty() || asserts() ? "its assertions depend on the input"
+        : !run.suspicions.empty() ? "threads store values that are equal only as far as inputs show"
+        : !Replayer::can_replay(run) ? "another input could select an undefined value"
+                                     : nullptr;
+    if (unsettled) give_reason(unsettled);
+    needs_inputs_ |= unsettled != nullptr;
     return finding;
   }
 
@@ -216,14 +220,35 @@ class SimulatedTrial {
     return std::nullopt;
   }
 
+  void explain_schedule(Finding& finding, Schedule schedule, const Run& first) const {
+    const std::optional<SiteId> site = first.steered_by_schedule;
+    if (site && schedule == Schedule::Scattered && finding.kind != FindingKind::Race &&
+        instruction_at(workload_, *site).operation.opcode == Opcode::ActiveMask) {
+      finding.cause = "activemask";
+      finding.explanation += fmt::format(
+          " The cause is the activemask at {}: it comes after a branch, where the lanes need not "
+          "have rejoined.",
+          place_of(workload_, *site));
+      finding.sites.push_back(site_of(workload_, *site, "reads the active lanes after a branch"));
+    } else {
+      finding.explanation += schedule == Schedule::Backward
+                                 ? " This shows when blocks, warps and lanes run last to first."
+                                 : " This shows when blocks and warps start from the middle.";
+    }
+  }
+
   // Other orders of blocks, warps and lanes, where the order can matter.
-  std::optional<Finding> try_other_schedules(const Input& recipe, const Memory& input) {
+  std::optional<Finding> try_other_schedules(const Run& first, const Input& recipe,
+                                             const Memory& input) {
     std::vector others{Schedule::Backward, Schedule::Scattered};
-    if (trial_.effort == Effort::Quick) others = {others[trial_.seed % 2]};
+    if (trial_.effort == Effort::Quick && workload_.trusted) others = {others[trial_.seed % 2]};
     for (const Schedule schedule : others) {
       try {
         Run run = run_on(input, schedule);
-        if (auto finding = examine(run, recipe, input, schedule)) return finding;
+        if (auto finding = examine(run, recipe, input, schedule)) {
+          explain_schedule(*finding, schedule, first);
+          return finding;
+        }
         schedules_.push_back(schedule);
       } catch (const CannotCheck& error) {
         // Blocks that wait for earlier ones cannot all start last to first.
@@ -270,7 +295,7 @@ class SimulatedTrial {
                                           : "an output depends on the order of atomics");
     }
     if (order_matters || (run.steered_by_input && trial_.effort == Effort::Thorough)) {
-      if (auto finding = try_other_schedules(recipe, input)) return finding;
+      if (auto finding = try_other_schedules(run, recipe, input)) return finding;
     }
     if (needs_inputs_) {
       if (auto finding = try_more_inputs(run)) return finding;

@@ -118,6 +118,28 @@ inline Machine::Place Machine::locate(const Instruction& instruction, Bits addre
   return place;
 }
 
+// The usual access, which needs no look at each lane's address: every lane's is in bounds and
+// aligned, in one buffer or one of the block's shared variables. Otherwise its allocation is null.
+Machine::Region Machine::common_region(const Instruction& instruction, const Bits* addresses,
+                                       LaneMask lanes) {
+  const Bits first = addresses[first_lane(lanes)];
+  const Place place = locate(instruction, first, first_lane(lanes));
+  Allocation& allocation = *place.allocation;
+  if (allocation.space == Space::Local ||
+      (allocation.space == Space::Shared && (first >> kRankShift & 15) != 0))
+    return {};
+  const Bits base = first - place.offset;
+  Bits furthest = 0;
+  Bits low = 0;
+  for (const int lane : EachLane(lanes)) {
+    furthest = std::max(furthest, addresses[lane] - base);
+    low |= addresses[lane] - base;
+  }
+  const int needed = std::max(alignment_of(instruction), size_of(instruction.operation.type));
+  const bool fits = furthest <= static_cast<Bits>(allocation.size - access_size(instruction));
+  return fits && (low & (needed - 1)) == 0 ? Region{&allocation, base} : Region{};
+}
+
 void Machine::report_bad_address(const Instruction& instruction, Bits address, Place place,
                                  int lane) {
   const char* verb = instruction.operation.opcode == Opcode::Load ? "reads" : "writes";
@@ -152,6 +174,28 @@ void Machine::report_bad_address(const Instruction& instruction, Bits address, P
                          fmt::format("Byte {} is not aligned to {}.", place.offset, needed)));
 }
 
+[[gnu::always_inline]] inline Value Machine::load(const Instruction& instruction, Place place,
+                                                  int size, int lane) {
+  Allocation& allocation = *place.allocation;
+  if (allocation.first_input == kNoTerm) allocation.fit_granule(size);
+  const Value value = load_at(place, size, lane);
+  if (allocation.space == Space::Global && pool_[value.term].kind == Term::Kind::Input) {
+    pool_.note_reader(value.term, thread_in_block(thread_of(lane)));
+  }
+  if (allocation.first_input != kNoTerm || allocation.space == Space::Local) return value;
+  if (instruction.order <= Order::Volatile) {
+    check_read(place, size, lane);
+  } else {
+    check_atomic(place, size, lane, 0);
+  }
+  if (instruction.order != Order::Weak) {
+    ordering_.observe(block_->clocks, thread_of(lane), place.key(), instruction.order,
+                      instruction.scope);
+    note_poll(place, value.bits);
+  }
+  return value;
+}
+
 void Machine::execute_load(const Step& step, LaneMask lanes) {
   const Instruction& instruction = *step.instruction;
   const int size = size_of(step.operation.type);
@@ -166,37 +210,53 @@ void Machine::execute_load(const Step& step, LaneMask lanes) {
   const Bits* addresses = read_steering(step.sources[0], lanes, "an address");
 
   std::array<Gathered, 4> results;
-  for (const int lane : EachLane(lanes)) {
-    Place place = locate(instruction, addresses[lane], lane);
-    Allocation& allocation = *place.allocation;
-    const bool shared_with_writers =
-        allocation.first_input == kNoTerm && allocation.space != Space::Local;
-    if (allocation.first_input == kNoTerm) allocation.fit_granule(size);
-    for (int i = 0; i < instruction.elements; ++i, place.offset += size) {
-      const Value value = load_at(place, size, lane);
-      results[i].set(lane, value);
-      if (allocation.space == Space::Global && pool_[value.term].kind == Term::Kind::Input) {
-        pool_.note_reader(value.term, thread_in_block(thread_of(lane)));
+  const Region region = lanes != 0 ? common_region(instruction, addresses, lanes) : Region{};
+  if (const Allocation* input = region.allocation;
+      input && input->first_input != kNoTerm && size == 1 << input->granule_shift) {
+    for (int i = 0; i < instruction.elements; ++i) {
+      for (const int lane : EachLane(lanes)) {
+        const Bits element = ((addresses[lane] - region.base) >> input->granule_shift) + i;
+        results[i].bits[lane] = load_element(input->bytes, step.operation.type, element);
+        results[i].terms[lane] = input->first_input + element;
+        pool_.note_reader(results[i].terms[lane], thread_in_block(thread_of(lane)));
       }
-      if (!shared_with_writers) continue;
-      if (instruction.order <= Order::Volatile) {
-        check_read(place, size, lane);
-      } else {
-        check_atomic(place, size, lane, 0);
-      }
-      if (instruction.order == Order::Weak) continue;
-      ordering_.observe(block_->clocks, thread_of(lane), place.key(), instruction.order,
-                        instruction.scope);
-      note_poll(place, value.bits);
+      results[i].tracked = lanes;
+    }
+  } else {
+    for (const int lane : EachLane(lanes)) {
+      Place place = region.allocation ? region.place_of(addresses[lane])
+                                      : locate(instruction, addresses[lane], lane);
+      for (int i = 0; i < instruction.elements; ++i, place.offset += size)
+        results[i].set(lane, load(instruction, place, size, lane));
     }
   }
   if (undecided != 0) poison_results(step, undecided, pointers);
   for (int i = 0; i < instruction.elements; ++i) write(step.results[i], lanes, results[i]);
 }
 
-void Machine::prepare_write(Place place, int size) {
+inline void Machine::prepare_write(Place place, int size) {
   if (place.allocation->first_input != kNoTerm) throw InputWritten{};
   place.allocation->fit_granule(size);
+}
+
+[[gnu::always_inline]] inline void Machine::store(const Instruction& instruction, Place place,
+                                                  int size, int lane, Value value) {
+  if (place.allocation->space != Space::Local) {
+    if (instruction.order <= Order::Volatile) {
+      check_write(place, size, lane, value);
+    } else {
+      check_atomic(place, size, lane,
+                   Access::Writes | (pool_[value.term].traits & Term::OnInput ? 0 : Access::Flag));
+    }
+    ordering_.forget(place.key());
+    if (instruction.order != Order::Weak) {
+      ordering_.publish(block_->clocks, thread_of(lane), place.key(), instruction.order,
+                        instruction.scope);
+    }
+    // Only a thread that has been seen to poll cares.
+    if (spun_) memory_changes_ += value.bits != place.allocation->bits_at(place.offset, size);
+  }
+  place.allocation->write(place.offset, size, value);
 }
 
 void Machine::execute_store(const Step& step, LaneMask lanes) {
@@ -207,31 +267,16 @@ void Machine::execute_store(const Step& step, LaneMask lanes) {
   // Tells one round of a loop from the next.
   if (lockstep_ && instruction.order == Order::Volatile) ordering_.tick();
   for (int i = 0; i < instruction.elements; ++i) values[i] = read(step.sources[1 + i], lanes);
-  for (const int lane : EachLane(lanes)) {
-    Place place = locate(instruction, addresses[lane], lane);
+  const Region region = common_region(instruction, addresses, lanes);
+  const bool backward = options_.schedule == Schedule::Backward;
+  for (LaneMask left = lanes; left != 0;) {
+    const int lane = backward ? last_lane(left) : first_lane(left);
+    left ^= lane_bit(lane);
+    Place place = region.allocation ? region.place_of(addresses[lane])
+                                    : locate(instruction, addresses[lane], lane);
     prepare_write(place, size);
     for (int i = 0; i < instruction.elements; ++i, place.offset += size) {
-      Value value = values[i][lane];
-      value = {value.bits & low_bits(8 * size),
-               pool_.unless_constant(pool_.slice(value.term, 0, size))};
-      if (place.allocation->space != Space::Local) {
-        if (instruction.order <= Order::Volatile) {
-          check_write(place, size, lane, value);
-        } else {
-          check_atomic(
-              place, size, lane,
-              Access::Writes | (pool_[value.term].traits & Term::OnInput ? 0 : Access::Flag));
-        }
-        ordering_.forget(place.key());
-        if (instruction.order != Order::Weak) {
-          ordering_.publish(block_->clocks, thread_of(lane), place.key(), instruction.order,
-                            instruction.scope);
-        }
-        memory_changes_ +=
-            value.bits != load_element(std::span(place.allocation->bytes).subspan(place.offset),
-                                       step.operation.type, 0);
-      }
-      place.allocation->write(place.offset, size, value);
+      store(instruction, place, size, lane, low_bytes_of(values[i][lane], size));
     }
   }
   for (int i = 0; options_.observer && i < instruction.elements; ++i)

@@ -35,7 +35,7 @@ TermId Allocation::gather_term(TermPool& pool, std::int64_t offset, int count,
       part =
           pool.poison({origin.cause, origin.thread, name, static_cast<std::uint32_t>(at)}, length);
     } else if (cell->term == kNoTerm) {
-      part = pool.constant(load_element({&bytes[at], 1}, unsigned_of_size(length), 0));
+      part = pool.constant(bits_at(at, length));
     } else {
       while (done + length < count && cells_at(at + length)->term == cell->term &&
              cells_at(at + length)->term_byte == cell->term_byte + length) {

@@ -62,9 +62,14 @@ struct Allocation {
   Cell* cells_at(std::int64_t offset) { return &cells[offset >> granule_shift]; }
   int cells_in(int access_size) const { return access_size >> granule_shift; }
 
+  Bits bits_at(std::int64_t offset, int count) const {
+    return load_element({&bytes[offset], 1}, unsigned_of_size(count), 0);
+  }
+
   // Bytes that were never written come back as poison from `origin`.
-  Value read(TermPool& pool, std::int64_t offset, int count, const PoisonOrigin& origin) {
-    const Bits bits = load_element({&bytes[offset], 1}, unsigned_of_size(count), 0);
+  [[gnu::always_inline]] Value read(TermPool& pool, std::int64_t offset, int count,
+                                    const PoisonOrigin& origin) {
+    const Bits bits = bits_at(offset, count);
     if (count == 1 << granule_shift) {
       if (first_input != kNoTerm)
         return {bits, static_cast<TermId>(first_input + (offset >> granule_shift))};

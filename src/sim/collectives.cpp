@@ -61,15 +61,15 @@ Exchange* Machine::new_exchange(LaneMask lanes, const Gathered& sent) {
   return &exchange;
 }
 
-void Machine::shuffle(LaneMask lanes, const Step* const* steps, const Gathered& sent,
-                      Gathered& result, Gathered& in_range) {
+void Machine::shuffle(LaneMask lanes, StepsByLane steps, const Gathered& sent, Gathered& result,
+                      Gathered& in_range) {
   Exchange* exchange = new_exchange(lanes, sent);
   const Step* step = nullptr;
   const Bits* b = nullptr;
   const Bits* c = nullptr;
   for (const int lane : EachLane(lanes)) {
-    if (steps[lane] != step) {
-      step = steps[lane];
+    if (&steps[lane] != step) {
+      step = &steps[lane];
       b = lanes_of(step->sources[1]).bits;
       c = lanes_of(step->sources[2]).bits;
     }
@@ -120,8 +120,8 @@ Value Machine::vote(VoteMode mode, LaneMask lanes, const Gathered& sent) {
 }
 
 // `lanes` take part, each at its entry of `steps`; the mask also `named` lanes that have exited.
-void Machine::complete_collective(LaneMask lanes, LaneMask named, const Step* const* steps) {
-  const Step& first = *steps[first_lane(lanes)];
+void Machine::complete_collective(LaneMask lanes, LaneMask named, StepsByLane steps) {
+  const Step& first = steps[first_lane(lanes)];
   const Opcode opcode = first.operation.opcode;
   if (opcode == Opcode::WarpBarrier) {
     return ordering_.warp_barrier(block_->clocks, first_thread_, named & warp_->present,
@@ -130,9 +130,10 @@ void Machine::complete_collective(LaneMask lanes, LaneMask named, const Step* co
   ordering_.share_observations(block_->clocks, first_thread_, lanes);
   const auto for_each_step = [&](auto visit) {
     for (LaneMask left = lanes; left != 0;) {
-      const Step& step = *steps[first_lane(left)];
-      LaneMask same = 0;
-      for (const int lane : EachLane(left)) same |= LaneMask{steps[lane] == &step} << lane;
+      const Step& step = steps[first_lane(left)];
+      LaneMask same = left;
+      for (const int lane : EachLane(steps.is_one() ? 0 : left))
+        same ^= LaneMask{&steps[lane] != &step} << lane;
       visit(step, same);
       left &= ~same;
     }
@@ -145,8 +146,7 @@ void Machine::complete_collective(LaneMask lanes, LaneMask named, const Step* co
   for_each_step([&](const Step& step, LaneMask same) {
     const Lanes values = read(step.sources[0], same);
     for (const int lane : EachLane(same)) {
-      sent.set(lane, {values.bits[lane] & low_bits(8 * size),
-                      pool_.unless_constant(pool_.slice(values.term(lane), 0, size))});
+      sent.set(lane, low_bytes_of(values[lane], size));
     }
     if (opcode == Opcode::Shuffle) {
       read_steering(step.sources[1], same, "a shuffle's source lane");
@@ -221,15 +221,14 @@ LaneMask Machine::check_masks(const Step& step, LaneMask lanes) {
 
 void Machine::reach_collective(const Step& step, Path& path, LaneMask lanes) {
   if (step.operation.opcode == Opcode::ActiveMask) {
-    if (path.met_by_chance && !lockstep_ && !run_.steered_by_schedule)
+    if ((path.met_by_chance || lanes != warp_->live) && !lockstep_ && !run_.steered_by_schedule)
       run_.steered_by_schedule = site_;
     Gathered result;
     result.bits.fill(lanes);
     return write(step.results[0], lanes, result);
   }
-  std::array<const Step*, kMaxWave> steps;
-  steps.fill(&step);
-  if (!step.sources[kMaskSource].present()) return complete_collective(lanes, lanes, steps.data());
+  const StepsByLane steps{&step};
+  if (!step.sources[kMaskSource].present()) return complete_collective(lanes, lanes, steps);
 
   const Bits* masks = read_steering(step.sources[kMaskSource], lanes, "a member mask");
   for (LaneMask left = lanes; left != 0;) {
@@ -237,10 +236,10 @@ void Machine::reach_collective(const Step& step, Path& path, LaneMask lanes) {
     const LaneMask group = lanes_equal_to(masks, masks[first_lane(left)], width_) & left;
     // Hardware that does not trap on a bad mask just runs the lanes that are there.
     if (group != (mask & lanes) && check_masks(step, lanes) != 0)
-      return complete_collective(left, left, steps.data());
+      return complete_collective(left, left, steps);
     left &= ~group;
     if ((mask & warp_->live) == group) {
-      complete_collective(group, mask, steps.data());
+      complete_collective(group, mask, steps);
       if (group == path.lanes) path.met_by_chance = false;
     } else {
       park({group, path.pc - 1, Path::State::AtCollective});
@@ -275,7 +274,7 @@ bool Machine::resume_collectives() {
     left &= ~agreeing;
     if (agreeing != members) continue;
     set_pc(static_cast<int>(steps[leader] - decoded_.steps.data()));
-    complete_collective(members, masks[leader], steps.data());
+    complete_collective(members, masks[leader], {nullptr, steps.data()});
     resumed = true;
     for (std::size_t i = 0, count = warp_->paths.size(); i < count; ++i) {
       const Path path = warp_->paths[i];
@@ -297,16 +296,13 @@ bool Machine::resume_collectives() {
 }
 
 void Machine::execute_lane_move(const Step& step, LaneMask lanes) {
-  const auto low_word = [&](Value value) {
-    return Value{value.bits & low_bits(32), pool_.unless_constant(pool_.slice(value.term, 0, 4))};
-  };
   const Lanes values = read(step.sources[0], lanes);
   const Lanes old = read(step.sources[1], lanes);
   std::array<const Bits*, 3> controls{};
   for (int i = 0; i < 3; ++i)
     controls[i] = read_steering(step.sources[2 + i], lanes, "a source lane");
   Gathered sent;
-  for (const int lane : EachLane(lanes)) sent.set(lane, low_word(values[lane]));
+  for (const int lane : EachLane(lanes)) sent.set(lane, low_bytes_of(values[lane], 4));
   Exchange* exchange = new_exchange(lanes, sent);
   ordering_.share_observations(block_->clocks, first_thread_, lanes);
 
@@ -326,7 +322,7 @@ void Machine::execute_lane_move(const Step& step, LaneMask lanes) {
         break;
       case LaneSource::Kind::Old:
         result.set(lane, step.sources[1].present()
-                             ? low_word(old[lane])
+                             ? low_bytes_of(old[lane], 4)
                              : absent_lane(PoisonOrigin::Cause::Explicit, lane, lane));
         break;
       case LaneSource::Kind::Zero: result.set(lane, {}); break;

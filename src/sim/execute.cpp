@@ -80,8 +80,7 @@ void Machine::execute_pure(const Step& step, LaneMask lanes) {
                          (step.results[0].bank == Slot::Temporaries && !step.guard.present()));
   std::array<Bits, kMaxWave> result;
   const int first = first_lane(lanes) / kLaneGroup * kLaneGroup;
-  const int end =
-      (static_cast<int>(std::bit_width(lanes)) + kLaneGroup - 1) / kLaneGroup * kLaneGroup;
+  const int end = (last_lane(lanes) / kLaneGroup + 1) * kLaneGroup;
   step.function(step.operation, (in_place ? target.bits : result.data()) + first,
                 sources[0].bits + first, sources[1].bits + first, sources[2].bits + first,
                 sources[3].bits + first, end - first);

@@ -14,6 +14,7 @@ using LaneMask = std::uint64_t;
 constexpr LaneMask lane_bit(int lane) { return LaneMask{1} << lane; }
 constexpr bool has_lane(LaneMask lanes, int lane) { return (lanes >> lane & 1) != 0; }
 constexpr int first_lane(LaneMask lanes) { return std::countr_zero(lanes); }
+constexpr int last_lane(LaneMask lanes) { return 63 - std::countl_zero(lanes); }
 
 // for (int lane : EachLane(mask))
 class EachLane {

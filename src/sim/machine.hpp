@@ -33,6 +33,23 @@ class Machine {
 
     std::uint64_t key() const { return std::uint64_t{allocation->serial} << 36 | offset; }
   };
+  // An allocation, and the address of its first byte.
+  struct Region {
+    Allocation* allocation = nullptr;
+    Bits base = 0;
+
+    Place place_of(Bits address) const {
+      return {allocation, static_cast<std::int64_t>(address - base)};
+    }
+  };
+  // Where the lanes of a collective are: at one step, or each at its own.
+  struct StepsByLane {
+    const Step* all;
+    const Step* const* each = nullptr;
+
+    bool is_one() const { return all != nullptr; }
+    const Step& operator[](int lane) const { return is_one() ? *all : *each[lane]; }
+  };
   // A step's guard, by lane.
   struct Guard {
     LaneMask on = 0;  // defined and true
@@ -75,6 +92,11 @@ class Machine {
     if (source.shadow->unwritten & lanes) poison_unwritten(source, lanes);
     return source;
   }
+  [[gnu::always_inline]] Value low_bytes_of(Value value, int size) {
+    if (pool_[value.term].bytes >> size != 0)
+      value.term = pool_.unless_constant(pool_.slice(value.term, 0, size));
+    return {value.bits & low_bits(8 * size), value.term};
+  }
   void poison_unwritten(Lanes target, LaneMask lanes);
   void write(Slot slot, LaneMask lanes, const Gathered& values);
   void poison_results(const Step& step, LaneMask lanes, const Lanes& cause);
@@ -99,9 +121,12 @@ class Machine {
 
   // access.cpp: loads, stores and atomics.
   Place locate(const Instruction& instruction, Bits address, int lane);
+  Region common_region(const Instruction& instruction, const Bits* addresses, LaneMask lanes);
   Allocation* remote_shared(Bits address, int lane);
   [[noreturn]] void report_bad_address(const Instruction& instruction, Bits address, Place place,
                                        int lane);
+  Value load(const Instruction& instruction, Place place, int size, int lane);
+  void store(const Instruction& instruction, Place place, int size, int lane, Value value);
   void execute_load(const Step& step, LaneMask lanes);
   void execute_store(const Step& step, LaneMask lanes);
   void execute_atomic(const Step& step, LaneMask lanes);
@@ -126,6 +151,8 @@ class Machine {
   template <class Excuse>
   bool check_list(Place place, std::uint32_t list, const Access& access, Excuse excuse);
   bool is_signal(const Access& a, const Access& b);
+  bool was_observed(Place place, const Access& write, const Access& access);
+  bool stores_same_value(Place place, int size, int lane, Value stored);
   bool depends_through_shuffles(const Access& read, TermId seen, int lane, TermId stored);
   void report_race(Place place, const Access& earlier, const Access& later);
 
@@ -133,8 +160,8 @@ class Machine {
   void reach_collective(const Step& step, Path& path, LaneMask lanes);
   LaneMask check_masks(const Step& step, LaneMask lanes);
   bool resume_collectives();
-  void complete_collective(LaneMask lanes, LaneMask named, const Step* const* steps);
-  void shuffle(LaneMask lanes, const Step* const* steps, const Gathered& sent, Gathered& result,
+  void complete_collective(LaneMask lanes, LaneMask named, StepsByLane steps);
+  void shuffle(LaneMask lanes, StepsByLane steps, const Gathered& sent, Gathered& result,
                Gathered& in_range);
   Value vote(VoteMode mode, LaneMask lanes, const Gathered& sent);
   void execute_lane_move(const Step& step, LaneMask lanes);
@@ -157,7 +184,14 @@ class Machine {
   [[noreturn]] void halt(Finding finding);
   [[noreturn]] void halt_on_poison(TermId term, int lane, const char* role);
   void note(int topic, const std::function<std::string()>& text);
-  enum Topic : std::uint8_t { SameValue, ShuffledBack, EarlyExit, SplitCollective, CasLoop };
+  enum Topic : std::uint8_t {
+    SameValue,
+    RoundedValue,
+    ShuffledBack,
+    EarlyExit,
+    SplitCollective,
+    CasLoop
+  };
 
   const Workload& workload_;
   const SimOptions& options_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <unordered_set>
 #include <utility>
 
@@ -16,6 +17,12 @@ bool regroups_exactly(const Term& term) {
   if (operation.opcode >= Opcode::Min && operation.opcode <= Opcode::Xor) return true;
   return (operation.opcode == Opcode::Add || operation.opcode == Opcode::Mul) &&
          is_integer(operation.type) && !operation.has(Saturate);
+}
+
+bool rounds(const Term& term) {
+  const Opcode opcode = term.operation.opcode;
+  return term.kind == Term::Kind::Apply && is_float(term.operation.type) &&
+         ((opcode >= Opcode::Add && opcode <= Opcode::Div) || opcode >= Opcode::Sqrt);
 }
 
 // How often each operand of the whole chain counts; for an idempotent operator, just whether.
@@ -163,14 +170,44 @@ bool Meanings::same_regrouped(TermId a, TermId b) const {
   return true;
 }
 
-bool Meanings::same(const TermPool& pool, TermId a, TermId b) {
-  if (a == b) return true;
+Likeness Meanings::compare_makings(const Terms& terms, TermId a, TermId b) {
+  visits_.resize(terms.size());
+  std::array<std::vector<TermId>, 2> inputs;
+  std::set<Opcode> rounding_steps;
+  bool scheduled = false;
+  for (const int side : {0, 1}) {
+    ++walks_;
+    for (std::vector<TermId> open{side == 0 ? a : b}; !open.empty();) {
+      const TermId id = open.back();
+      open.pop_back();
+      if (id == kNoTerm || std::exchange(visits_[id], walks_) == walks_) continue;
+      const Term& term = terms[id];
+      if (term.kind == Term::Kind::Input) inputs[side].push_back(id);
+      scheduled |= term.kind == Term::Kind::Scheduled;
+      if (rounds(term)) rounding_steps.insert(term.operation.opcode);
+      open.insert(open.end(), term.args.begin(), term.args.begin() + term.arity());
+    }
+    std::ranges::sort(inputs[side]);
+  }
+  if (inputs[0] != inputs[1] || inputs[0].empty() || scheduled ||
+      terms[a].poison != terms[b].poison || rounding_steps.size() == 1) {
+    return Likeness::Different;
+  }
+  return rounding_steps.empty() ? Likeness::Undecided : Likeness::UndecidedAndRounded;
+}
+
+Likeness Meanings::compare(const TermPool& pool, TermId a, TermId b) {
+  if (a == b) return Likeness::Same;
   if (forms_.empty()) {
     forms_.resize(1);
     meanings_ = {kNoTerm};
   }
   const TermId first = meaning_of(pool.all(), a);
-  return same_regrouped(first, meaning_of(pool.all(), b));
+  const TermId second = meaning_of(pool.all(), b);
+  if (first == second) return Likeness::Same;
+  const auto [entry, fresh] = compared_.try_emplace(std::minmax(first, second), Likeness::Same);
+  if (fresh && !same_regrouped(first, second)) entry->second = compare_makings(pool.all(), a, b);
+  return entry->second;
 }
 
 bool draws_on(const TermPool& pool, TermId whole, TermId part) {

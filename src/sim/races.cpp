@@ -68,7 +68,9 @@ bool Machine::check_list(Place place, std::uint32_t list, const Access& access, 
     if (ordering_.ordered(block_->clocks, access.thread, earlier.thread, earlier.time)) continue;
     ordered = false;
     if (!earlier.is(Access::Writes) && !access.is(Access::Writes)) continue;
-    if (!is_signal(earlier, access) && !excuse(earlier)) report_race(place, earlier, access);
+    if (is_signal(earlier, access) || was_observed(place, earlier, access) || excuse(earlier))
+      continue;
+    report_race(place, earlier, access);
   }
   return ordered;
 }
@@ -113,6 +115,54 @@ bool Machine::is_signal(const Access& a, const Access& b) {
   return true;
 }
 
+// Whether a store that is not ordered after the last one leaves what that left.
+bool Machine::stores_same_value(Place place, int size, int lane, Value stored) {
+  Value old = load_at(place, size, lane);
+  old.term = pool_.or_constant(old.term, old.bits);
+  const Likeness likeness = meanings_.compare(pool_, old.term, stored.term);
+  if (likeness == Likeness::Different ||
+      (likeness == Likeness::Undecided && old.bits != stored.bits))
+    return false;
+  if (likeness == Likeness::Undecided) {
+    const Operation differ{
+        .opcode = Opcode::Compare, .type = unsigned_of_size(size), .relation = Relation::Ne};
+    run_.suspicions.push_back(pool_.apply(differ, {old.term, stored.term}));
+  }
+  const bool rounded = likeness == Likeness::UndecidedAndRounded;
+  if (rounded && !run_.steered_by_schedule) run_.steered_by_schedule = site_;
+  note(rounded ? RoundedValue : SameValue, [&] {
+    return fmt::format("Several threads store {} to {} at {} with no order between them.",
+                       rounded ? "values that may differ in rounding" : "the same value",
+                       narrator_.memory(place.allocation->name, place.offset, size),
+                       narrator_.place(site_));
+  });
+  return true;
+}
+
+// A strong write is ordered before whatever follows a strong read that saw it, with no fence. So
+// the block that draws the last ticket may reset the counter with a plain store.
+bool Machine::was_observed(Place place, const Access& write, const Access& access) {
+  const auto instruction_of = [&](const Access& one) -> const Instruction& {
+    return instruction_at(workload_, one.site);
+  };
+  const bool strong = instruction_of(write).order > Order::Volatile || write.is(Access::Flag);
+  if (!write.is(Access::Writes) || !strong) return false;
+  const std::vector<Access>& accesses = place.allocation->accesses;
+  const Cell& cell = *place.allocation->cells_at(place.offset);
+  for (const std::uint32_t list : {cell.atomics, cell.reads}) {
+    for (const Access* read = &accesses[list]; read > &write; read = &accesses[read->next]) {
+      const Instruction& instruction = instruction_of(*read);
+      if (instruction.order == Order::Weak || instruction.results[0] == kNoRegister ||
+          !ordering_.ordered(block_->clocks, access.thread, read->thread, read->time)) {
+        continue;
+      }
+      if (!run_.steered_by_schedule) run_.steered_by_schedule = read->site;
+      return true;
+    }
+  }
+  return false;
+}
+
 void Machine::check_read(Place place, int size, int lane) {
   Allocation& allocation = *place.allocation;
   const Access access = new_access(lane, 0);
@@ -153,15 +203,9 @@ void Machine::check_write(Place place, int size, int lane, Value value) {
     }
 
     const auto same_value = [&](const Access& /*earlier*/) {
-      const Value old = load_at(part, granule, lane);
-      const TermId stored = pool_.slice(pool_.or_constant(value.term, value.bits), byte, granule);
-      if (!meanings_.same(pool_, pool_.or_constant(old.term, old.bits), stored)) return false;
-      note(SameValue, [&] {
-        return fmt::format(
-            "Several threads store the same value to {} at {} with no order between them.",
-            narrator_.memory(allocation.name, place.offset, size), narrator_.place(site_));
-      });
-      return true;
+      const Value stored{value.bits >> 8 * byte & low_bits(8 * granule),
+                         pool_.slice(pool_.or_constant(value.term, value.bits), byte, granule)};
+      return stores_same_value(part, granule, lane, stored);
     };
     const auto shuffled_back = [&](const Access& read) {
       if (!depends_through_shuffles(read, cell.term, lane, value.term)) return false;
@@ -181,8 +225,9 @@ void Machine::check_write(Place place, int size, int lane, Value value) {
         !ordering_.ordered(block_->clocks, access.thread, last.thread, last.time) &&
         same_value(last);
     if (!repeats && check_list(place, cell.writes, access, same_value)) cell.writes = 0;
-    if (check_list(place, cell.reads, access, shuffled_back) || !flag) cell.reads = 0;
+    const bool after_reads = check_list(place, cell.reads, access, shuffled_back);
     if (check_list(place, cell.atomics, access, no_excuse)) cell.atomics = 0;
+    if (after_reads || !flag) cell.reads = 0;
     cell.writes = push_access(allocation, cell.writes, access);
   }
 }

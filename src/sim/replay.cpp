@@ -11,6 +11,7 @@ namespace {
 
 std::vector<TermId> roots_of(const Run& run) {
   std::vector<TermId> roots = run.assertions;
+  roots.insert(roots.end(), run.suspicions.begin(), run.suspicions.end());
   for (const auto& buffer : run.outputs) roots.insert(roots.end(), buffer.begin(), buffer.end());
   return roots;
 }
@@ -103,9 +104,13 @@ std::vector<Replayed> Replayer::replay(std::span<const Memory> inputs) const {
   }
 
   std::vector<Replayed> results(count, {run_.memory});
-  for (const TermId assertion : run_.assertions) {
-    for (std::size_t i = 0; i < count; ++i) results[i].traps |= slot(slot_of_[assertion])[i] != 0;
-  }
+  const auto note_any = [&](const std::vector<TermId>& predicates, bool Replayed::* flag) {
+    for (const TermId predicate : predicates) {
+      for (std::size_t i = 0; i < count; ++i) results[i].*flag |= slot(slot_of_[predicate])[i] != 0;
+    }
+  };
+  note_any(run_.assertions, &Replayed::traps);
+  note_any(run_.suspicions, &Replayed::races);
   for (std::size_t buffer = 0; buffer < run_.outputs.size(); ++buffer) {
     const std::vector<TermId>& roots = run_.outputs[buffer];
     if (roots.empty()) continue;

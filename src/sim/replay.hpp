@@ -14,6 +14,7 @@ namespace redfuzz {
 struct Replayed {
   Memory memory;  // as Run::memory
   bool traps = false;
+  bool races = false;
 };
 
 class Replayer {

@@ -50,6 +50,7 @@ struct Run {
   std::vector<std::vector<TermId>> outputs;  // by element
   Terms terms;
   std::vector<TermId> assertions;  // predicates that would have trapped if true
+  std::vector<TermId> suspicions;  // predicates that would have made two stores a race
 
   // An instruction whose path or address another input, or another schedule, could change.
   std::optional<SiteId> steered_by_input;

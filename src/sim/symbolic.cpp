@@ -94,6 +94,21 @@ TermId as_stored_predicate(TermPool& pool, Operation compare, const Args& args) 
   return if_true ? select.args[2] : pool.apply({Opcode::Not, Type::Pred}, {select.args[2]});
 }
 
+// LLVM adds a value that came in halves as (x + low) + (high << 32). Gives x + value, or kNoTerm.
+TermId with_halves_rejoined(TermPool& pool, Operation add, TermId sum, TermId half) {
+  const auto is_half = [&](TermId id) {
+    return !is_constant(pool, id) && (pool[id].bytes == 0x0f || pool[id].bytes == 0xf0);
+  };
+  const Term inner = pool[sum];
+  if (!is_half(half) || !is_plain_sum(inner) || size_of(inner.operation.type) != 8) return kNoTerm;
+  for (const int i : {0, 1}) {
+    if (!is_half(inner.args[i]) || pool[inner.args[i]].bytes == pool[half].bytes) continue;
+    return applied(pool, add,
+                   {inner.args[1 - i], mix_bytes(pool, inner.args[i], half, pool[half].bytes, 8)});
+  }
+  return kNoTerm;
+}
+
 // The result of an integer operation that amounts to moving whole bytes, or kNoTerm.
 TermId as_byte_move(TermPool& pool, Operation operation, const Args& args) {
   const auto [a, b, c, d] = args;
@@ -133,6 +148,12 @@ TermId as_byte_move(TermPool& pool, Operation operation, const Args& args) {
       [[fallthrough]];
     case Opcode::Xor:
     case Opcode::Add:
+      if (operation.has(Saturate)) return kNoTerm;
+      if (operation.opcode == Opcode::Add && size == 8 && pool[a].bytes != pool[b].bytes) {
+        const TermId sum = pool[a].bytes > pool[b].bytes ? a : b;
+        if (const TermId whole = with_halves_rejoined(pool, operation, sum, sum ^ a ^ b))
+          return whole;
+      }
       if (pool[a].bytes & pool[b].bytes) return kNoTerm;
       if (pool[a].bytes == 0 || pool[b].bytes == 0) return pool[a].bytes == 0 ? b : a;
       // A constant stays an operand, so that the proof can name it.
@@ -241,7 +262,13 @@ TermId selected(TermPool& pool, int size, const std::array<Value, 4>& sources) {
 }
 
 // When as_byte_move() can have nothing to say about defined operands that fit their sizes.
-enum class Computes : std::uint8_t { Always, WithoutConstants, OnSharedBytes, Unknown };
+enum class Computes : std::uint8_t {
+  Always,
+  WithoutConstants,
+  OnSharedBytes,
+  OnWholeOperands,
+  Unknown
+};
 
 Computes when_it_computes(Operation operation) {
   switch (operation.opcode) {
@@ -263,6 +290,7 @@ Computes when_it_computes(Operation operation) {
     case Opcode::MulAdd:
     case Opcode::And: return Computes::WithoutConstants;
     case Opcode::Add:
+      return size_of(operation.type) == 8 ? Computes::OnWholeOperands : Computes::OnSharedBytes;
     case Opcode::Or:
     case Opcode::Xor: return Computes::OnSharedBytes;
     default: return Computes::Unknown;
@@ -289,7 +317,9 @@ template <int Arity>
     spoilt |= pool[args[i]].poison | pool[args[i]].bytes >> size;
     shared_bytes &= pool[args[i]].bytes;
   }
-  if (spoilt != 0 || (computes == Computes::OnSharedBytes && shared_bytes == 0)) return kNoTerm;
+  if (spoilt != 0 || (computes == Computes::OnSharedBytes && shared_bytes == 0) ||
+      (computes == Computes::OnWholeOperands && shared_bytes != 0xff))
+    return kNoTerm;
   return ordered_apply(pool, operation, args);
 }
 

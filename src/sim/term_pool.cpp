@@ -140,14 +140,31 @@ TermId TermPool::cut(TermId id, int first, int count) {
                bytes, poison, whole.traits);
 }
 
+// Compilers take the low half of a sum from an earlier sum that has only the low half of an
+// operand.
+bool TermPool::same_low_bytes(TermId part, TermId whole, int count) const {
+  const auto same = [&](TermId a, TermId b) {
+    const Term& slice = terms_[a];
+    return a == b || (slice.kind == TermKind::Slice && slice.args[0] == b && slice.args[1] == 0 &&
+                      static_cast<int>(slice.args[2]) >= count);
+  };
+  const Term& a = terms_[part];
+  const Term& b = terms_[whole];
+  return part == whole ||
+         (is_plain_sum(a) && is_plain_sum(b) && size_of(a.operation.type) >= count &&
+          ((same(a.args[0], b.args[0]) && same(a.args[1], b.args[1])) ||
+           (same(a.args[0], b.args[1]) && same(a.args[1], b.args[0]))));
+}
+
 // The one term that the two parts make, or kNoTerm if they stay two.
 TermId TermPool::rejoined(TermId low, int low_size, TermId high) {
   if (high == kZero) return low;
   const Term& a = terms_[low];
   const Term& b = terms_[high];
-  if (a.kind == TermKind::Slice && b.kind == TermKind::Slice && a.args[0] == b.args[0] &&
-      a.args[2] == static_cast<TermId>(low_size) && a.args[1] + low_size == b.args[1]) {
-    return slice(a.args[0], a.args[1], low_size + b.args[2]);
+  if (a.kind == TermKind::Slice && b.kind == TermKind::Slice &&
+      a.args[2] == static_cast<TermId>(low_size) && a.args[1] + low_size == b.args[1] &&
+      same_low_bytes(a.args[0], b.args[0], b.args[1])) {
+    return slice(b.args[0], a.args[1], low_size + b.args[2]);
   }
   if (a.kind == TermKind::Constant && b.kind == TermKind::Constant) {
     return constant(a.constant() | b.constant() << 8 * low_size);

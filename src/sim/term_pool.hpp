@@ -29,6 +29,11 @@ constexpr std::uint8_t byte_range(int first, int count) {
 
 using Args = std::array<TermId, 4>;
 
+inline bool is_plain_sum(const Term& term) {
+  return term.kind == Term::Kind::Apply && term.operation.opcode == Opcode::Add &&
+         is_integer(term.operation.type) && !term.operation.has(Saturate);
+}
+
 class TermPool {
  public:
   // Past `limit` terms, throws CannotCheck.
@@ -126,6 +131,7 @@ class TermPool {
   void grow();
   TermId find_constant(Bits value);
   TermId cut(TermId id, int first, int count);
+  bool same_low_bytes(TermId part, TermId whole, int count) const;
   TermId rejoined(TermId low, int low_size, TermId high);
 
   static constexpr TermId kZero = 1;

@@ -1,0 +1,1 @@
+redfuzz_tests(sim USES judge)
