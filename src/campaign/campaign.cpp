@@ -68,7 +68,7 @@ void Campaign::replay_kept(const std::vector<StoredCase>& cases,
 }
 
 std::string Campaign::recalled_signature(const Case& stored, const Outcome& outcome) {
-  std::string today = signature_of(*outcome.failed, *outcome.verdict.finding);
+  std::string today = outcome.root->signature;
   const bool same_failure = records_failure(stored) && !stored.recorded->signature.empty() &&
                             *stored.recorded->failure == outcome.verdict.finding->kind;
   if (!same_failure) return today;
@@ -170,8 +170,7 @@ void Campaign::count(const Outcome& outcome) {
   if (verdict.status == Status::Unchecked || verdict.status == Status::Declined) {
     log_detail(fmt::format("case {}: {}", outcome.number, verdict_text(verdict)));
   } else if (outcome.failed) {  // two faults may share a signature, and only the first is stored
-    log_detail(fmt::format("case {}: {} with {}", outcome.number,
-                           signature_of(*outcome.failed, *verdict.finding),
+    log_detail(fmt::format("case {}: {} with {}", outcome.number, outcome.root->signature,
                            description_of(*outcome.failed)));
   }
   summary_.next = outcome.number + summary_.settings.shard.count;
@@ -180,7 +179,7 @@ void Campaign::count(const Outcome& outcome) {
 const Reported* Campaign::record_failure(const Outcome& outcome, const Hooks& hooks,
                                          RunLoop& loop) {
   const Finding& finding = *outcome.verdict.finding;
-  std::string signature = signature_of(*outcome.failed, finding);
+  std::string signature = outcome.root->signature;
   if (hooks.stored_as) {
     const std::optional<std::string> file = hooks.stored_as(outcome);
     if (!file) return nullptr;
@@ -198,7 +197,7 @@ const Reported* Campaign::record_failure(const Outcome& outcome, const Hooks& ho
     const bool known = baseline_.contains(signature);
     if (!known && !summary_.settings.keep_going) loop.close();
     Evidence evidence = evidence_of(*outcome.failed, finding);
-    if (hooks.narrow && !known) hooks.narrow(evidence, outcome.number);
+    if (hooks.narrow && !known) hooks.narrow(evidence, outcome);
     reported = &add_finding(evidence, signature, outcome.number);
   }
   ++reported->count;

@@ -20,7 +20,7 @@ struct Hooks {
   // Sees each outcome once it is counted. `reported` is its finding, if it failed.
   std::function<void(const Outcome& outcome, const Reported* reported)> observe;
   // Makes the first case of a signature smaller.
-  std::function<void(Evidence& evidence, std::int64_t number)> narrow;
+  std::function<void(Evidence& evidence, const Outcome& outcome)> narrow;
   // For cases that have a file already. A failure is then a finding of its own that points at the
   // file given, and is no finding if none is given.
   std::function<std::optional<std::string>(const Outcome& outcome)> stored_as;

@@ -58,11 +58,6 @@ std::string owner_of(const Case& described) {
          entry.substr(0, entry.find('<'));
 }
 
-std::string signature_of(const Case& failed, const Finding& finding) {
-  return printable(fmt::format("{}:{}{}{}", owner_of(failed), name_of(finding.kind),
-                               finding.cause.empty() ? "" : ":", finding.cause));
-}
-
 std::string file_name_for(std::string_view text) {
   constexpr std::size_t kLongestStem = 60;
   std::string stem;

@@ -9,6 +9,9 @@
 
 namespace redfuzz {
 
+// Whether the subject is the built-in lowering, by either route.
+inline bool is_lowering(std::string_view subject) { return subject.starts_with("builtin"); }
+
 Target target_of(const Case& described);
 // Of the first launch, since a compiler may choose its own.
 Dim3 block_of(const Case& described);
@@ -17,8 +20,6 @@ Dim3 block_of(const Case& described);
 std::string source_file_of(const Case& described);
 // Whose kernel it is: the subject, or "rows.cu#sum", without the folder or a template's arguments.
 std::string owner_of(const Case& described);
-// "builtin:race:shared/write-read". It holds no shape, register or fault.
-std::string signature_of(const Case& failed, const Finding& finding);
 // A file name that is safe everywhere and differs for different texts.
 std::string file_name_for(std::string_view text);
 

@@ -46,7 +46,7 @@ void shrink_evidence(Evidence& evidence, const CaseSpace& space, Judges& judges)
   const Evaluator evaluate = [&](std::span<const Case> cases) {
     progress.update([&] {
       return fmt::format("shrinking a case that fails ({}): {} tried",
-                         name_of(evidence.original_finding.kind), counted(tried, "candidate"));
+                         name_of(evidence.shrunk.finding.kind), counted(tried, "candidate"));
     });
     tried += std::ssize(cases);
     std::vector<Verdict> verdicts;
@@ -55,13 +55,13 @@ void shrink_evidence(Evidence& evidence, const CaseSpace& space, Judges& judges)
     }
     return verdicts;
   };
-  const Case& failed = evidence.original;
+  const Case& failed = evidence.shrunk.smallest;
   try {
     Case typical = failed;
     if (typical.reduction) typical.kernel.reset();  // its subject builds each candidate
     const ShrinkOptions options{.batch = judges.batch_size_for(typical)(),
                                 .interrupted = interrupted};
-    Shrunk shrunk = shrink(failed, evidence.original_finding, space, evaluate, options);
+    Shrunk shrunk = shrink(failed, evidence.shrunk.finding, space, evaluate, options);
     embed_kernel(shrunk.smallest);
     if (shrunk.nearest_passing) embed_kernel(*shrunk.nearest_passing);
     log_detail(fmt::format("shrunk in {}: {}", counted(shrunk.evaluations, "evaluation"),

@@ -19,7 +19,8 @@ struct Evidence {
 // With the case as its own smallest.
 Evidence evidence_of(const Case& failed, const Finding& finding);
 
-// Stops early at an interrupt. An adapter's cases come back with their kernels embedded.
+// Goes on from the smallest case so far, and stops early at an interrupt. An adapter's cases come
+// back with their kernels embedded.
 void shrink_evidence(Evidence& evidence, const CaseSpace& space, Judges& judges);
 
 // All but its place and its counts.

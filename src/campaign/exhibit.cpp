@@ -30,20 +30,14 @@ void add_listing(Exhibit& exhibit, const Finding& finding, const std::string& na
 
 std::string instructions_of(const Program& program) {
   std::string text;
-  std::set<int> labelled;
-  for (const Instruction& instruction : program.code) {
-    if (instruction.operation.opcode == Opcode::Branch) labelled.insert(instruction.target);
-  }
   std::string_view step;
-  for (int index = 0; const Instruction& instruction : program.code) {
-    const std::string label = labelled.contains(index) ? fmt::format("$L{}:", index) : "";
-    std::string line = fmt::format("{:7}{}", label, format_instruction(program, instruction));
+  for (const Instruction& instruction : program.code) {
+    std::string line = format_instruction(program, instruction);
     if (instruction.location.step != nullptr && step != instruction.location.step) {
       step = instruction.location.step;
-      line = fmt::format("{:59} // {}", line, step);
+      line = fmt::format("{:51} // {}", line, step);
     }
     text += line + "\n";
-    ++index;
   }
   return text;
 }

@@ -132,6 +132,8 @@ void RunLoop::judge_into(std::span<Case> cases, std::span<Outcome* const> outcom
     for (std::size_t i = 0; i < cases.size(); ++i) {
       outcomes[i]->verdict = std::move(results[i].verdict);
       if (outcomes[i]->verdict.status != Status::Failed) continue;
+      outcomes[i]->root =
+          std::make_unique<RootCause>(root_cause_of(cases[i], *outcomes[i]->verdict.finding));
       outcomes[i]->failed = std::make_unique<Case>(cases[i]);
       if (results[i].kernel) outcomes[i]->failed->kernel = std::move(results[i].kernel);
     }

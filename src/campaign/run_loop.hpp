@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "campaign/judges.hpp"
+#include "campaign/root_cause.hpp"
 
 namespace redfuzz {
 
@@ -36,6 +37,7 @@ struct Outcome {
   bool bad_input = false;  // it threw UserError
   std::string cell;
   std::unique_ptr<Case> failed;  // with the kernel that its subject built, if that was an adapter
+  std::unique_ptr<RootCause> root;  // if it failed
 };
 
 struct Schedule {

@@ -71,8 +71,8 @@ ExitCode run_check(const Options& options) {
                           summary.items.push_back(item_of(name, outcome.verdict, reported));
                         },
                     .narrow =
-                        [&](Evidence& evidence, std::int64_t number) {
-                          find_passing_neighbour(evidence, number, cases, judges);
+                        [&](Evidence& evidence, const Outcome& outcome) {
+                          find_passing_neighbour(evidence, outcome.number, cases, judges);
                         }};
   campaign.recall();
   campaign.run({cases.count(), [&](std::int64_t number) { return cases.at(number); }}, hooks);

@@ -31,8 +31,8 @@ ExitCode run_fuzz(const Options& options) {
                     announcer(options));
   campaign.recall();
   campaign.keep_progress();
-  campaign.run(series, {.narrow = [&](Evidence& evidence, std::int64_t /*number*/) {
-                 shrink_evidence(evidence, space, judges);
+  campaign.run(series, {.narrow = [&](Evidence& evidence, const Outcome& outcome) {
+                 shrink_found(evidence, *outcome.root, space, judges);
                }});
   return conclude(options, campaign.finish());
 }

@@ -61,8 +61,6 @@ Reduction reduction_for(const std::string& subject, FieldValues values) {
 
 }  // namespace
 
-bool is_lowering(std::string_view subject) { return subject.starts_with("builtin"); }
-
 double parse_seconds(std::string_view text) {
   constexpr double kLongest = 1e9;
   const std::map<std::string, double> units{{"", 1},     {"ms", 0.001}, {"s", 1},    {"m", 60},

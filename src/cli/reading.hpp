@@ -10,9 +10,6 @@
 
 namespace redfuzz {
 
-// Whether the subject is the built-in lowering, by either route.
-bool is_lowering(std::string_view subject);
-
 // "90", "500ms", "1h30m"
 double parse_seconds(std::string_view text);
 // I may be N, which means 0. So shards may be counted from 0 or from 1.

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "campaign/describe.hpp"
 #include "campaign/interrupt.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"

@@ -50,7 +50,7 @@ ExitCode run_shrink(const Options& options) {
   const CaseSpace space = shrinking_space(stored.content);
   Judges judges(judging_of(options, settings_of(options), Effort::Thorough));
   return run_one_case(options, stored, judges,
-                      {.narrow = [&](Evidence& evidence, std::int64_t /*number*/) {
+                      {.narrow = [&](Evidence& evidence, const Outcome& /*outcome*/) {
                         catch_interrupts();
                         shrink_evidence(evidence, space, judges);
                       }});

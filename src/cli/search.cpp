@@ -47,6 +47,15 @@ SearchStart start_search(const Options& options, const Settings& usual) {
   return {{.settings = settings}, std::move(folder)};
 }
 
+void shrink_found(Evidence& evidence, const RootCause& root, const CaseSpace& space,
+                  Judges& judges) {
+  if (root.twin && root.finding.kind != evidence.original_finding.kind &&
+      space.contains(*root.twin->reduction)) {
+    evidence.shrunk = {.smallest = *root.twin, .finding = root.finding};
+  }
+  shrink_evidence(evidence, space, judges);
+}
+
 Case for_subject(Case generated, const Settings& settings) {
   return rebuilt_by(std::move(generated), settings.subject, settings.fault);
 }

@@ -53,10 +53,10 @@ ExitCode run_sweep(const Options& options) {
           },
       // Shapes come from the fewest threads up, so this block is already the smallest.
       .narrow =
-          [&](Evidence& evidence, std::int64_t number) {
+          [&](Evidence& evidence, const Outcome& outcome) {
             FieldValues pins = settings.pins;
-            pins["block"] = format_dim3(block_shape(static_cast<int>(number)));
-            shrink_evidence(evidence, space_of(settings.subject, pins), judges);
+            pins["block"] = format_dim3(block_shape(static_cast<int>(outcome.number)));
+            shrink_found(evidence, *outcome.root, space_of(settings.subject, pins), judges);
           }};
   campaign.recall();
   campaign.keep_progress();

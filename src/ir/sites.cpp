@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <utility>
 
 namespace redfuzz {
@@ -24,14 +23,6 @@ std::string place_of(const Workload& workload, SiteId id) {
                                         : fmt::format("{}:{}", site.file, site.line);
   const char* step = instruction_at(workload, id).location.step;
   return step ? fmt::format("{} ({})", place, step) : place;
-}
-
-std::string cause_at(const Workload& workload, SiteId id, std::string cause) {
-  if (const char* step = instruction_at(workload, id).location.step) {
-    cause += fmt::format("/{}", step);
-    std::ranges::replace(cause, ' ', '-');
-  }
-  return cause;
 }
 
 }  // namespace redfuzz

@@ -18,7 +18,4 @@ Site site_of(const Workload& workload, SiteId id, std::string what);
 // "rows.cu:12", or for the built-in lowering "instruction 40 (second stage)".
 std::string place_of(const Workload& workload, SiteId id);
 
-// A finding's cause, narrowed by the lowering's step where there is one.
-std::string cause_at(const Workload& workload, SiteId id, std::string cause);
-
 }  // namespace redfuzz

@@ -60,7 +60,7 @@ void explain_wrong_value(Finding& finding, const Workload& workload, const Refer
 }
 
 void explain_by_doubt(Finding& finding, const Workload& workload, const Doubt& doubt) {
-  finding.cause = doubt.site ? cause_at(workload, *doubt.site, doubt.cause) : doubt.cause;
+  finding.cause = doubt.cause;
   finding.explanation = fmt::format("{}{}. {}", doubt.explanation,
                                     doubt.site ? ", at " + place_of(workload, *doubt.site) : "",
                                     "For the failing input, " + first_mismatch(finding));

@@ -68,7 +68,7 @@ std::string Narrator::memory(std::uint32_t name, std::int64_t offset, int size) 
 Finding Narrator::finding(FindingKind kind, const char* cause, SiteId site, ThreadId id,
                           const std::string& what, const std::string& more) const {
   return {.kind = kind,
-          .cause = cause_at(workload_, site, cause),
+          .cause = cause,
           .explanation = fmt::format("At {}, {} {}.{}{}", place(site), thread(site, id), what,
                                      more.empty() ? "" : " ", more),
           .sites = {site_of(workload_, site, what)},
@@ -103,7 +103,7 @@ void Narrator::add_poison_origin(Finding& finding, const TermPool& pool, TermId 
       what = "makes a lane move on whose result the ISA manuals and emulators disagree";
       break;
   }
-  finding.cause = cause_at(workload_, site, cause);
+  finding.cause = cause;
   finding.explanation += fmt::format(" It was born at {}, where {} {}.", place(site),
                                      thread(site, origin.thread), what);
   finding.sites.push_back(site_of(workload_, site, what));

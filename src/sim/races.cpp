@@ -305,13 +305,12 @@ void Machine::report_race(Place place, const Access& earlier, const Access& late
                            ? "They are in different warps, and no block barrier comes between."
                            : "They are in different blocks, and no release and acquire (a fence on "
                              "each side of a flag, or a cluster barrier) comes between.";
-  const Access& writer = later.is(Access::Writes) ? later : earlier;
   const std::string cause =
       fmt::format("{}/{}", allocation.space == Space::Shared ? "shared" : "global",
                   both_write ? "write-write" : "read-write");
   report(
       {.kind = FindingKind::Race,
-       .cause = cause_at(workload_, writer.site, cause),
+       .cause = cause,
        .explanation = fmt::format(
            "Race on {}: {} {} it at {}, and {} {} {} at {}. {}", memory,
            narrator_.thread(earlier.site, earlier.thread), verb(earlier),
