@@ -226,6 +226,9 @@ SourceExpressions::Printed SourceExpressions::print_pure(const Node& node) {
     case Opcode::Mul:
     case Opcode::Div:
     case Opcode::Rem: return print_arithmetic(node);
+    case Opcode::MulAdd:
+      return {fmt::format("{}fma{}({}, {}, {})", hip_ ? "__builtin_" : "",
+                          node.type == Type::F32 ? "f" : "", text(a), text(b), text(c))};
     case Opcode::Min:
     case Opcode::Max: {
       const std::string name = opcode == Opcode::Min ? "min" : "max";

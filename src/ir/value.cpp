@@ -154,6 +154,10 @@ Value binary(Opcode opcode, Value a, Value b, std::uint8_t flags) {
   return foldable ? fold_binary(operation, a, b) : a.owner().pure(operation, {a, b});
 }
 
+Value fused(Value a, Value b, Value c) {
+  return a.owner().pure({.opcode = Opcode::MulAdd, .type = a.type()}, {a, b, c});
+}
+
 Value compare(Relation relation, Value a, Value b) {
   unify(a, b);
   if (a.type() == Type::U32 && b.type() == Type::U32) {

@@ -65,6 +65,8 @@ std::optional<Bits> Value::constant() const {
 
 // At least one operand must be a node. Floats round to nearest, and are never fused.
 Value binary(Opcode opcode, Value a, Value b, std::uint8_t flags = 0);
+// a * b + c for floats, rounded once.
+Value fused(Value a, Value b, Value c);
 Value compare(Relation relation, Value a, Value b);
 Value select(Value condition, Value if_true, Value if_false);
 Value convert(Type type, Value value);

@@ -84,6 +84,10 @@ class Verifier {
       case Opcode::ShiftLeft:
       case Opcode::ShiftRight: expect(a, type); return expect(b, Type::U32);
       case Opcode::Select: expect(c, Type::Pred); break;
+      case Opcode::MulAdd:
+        require(is_float(type), "only floats are fused");
+        expect(c, type);
+        break;
       default: break;
     }
     require(is_word(type), "arithmetic is 32 or 64 bits wide");

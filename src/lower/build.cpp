@@ -127,6 +127,9 @@ void build_in_context(Site& site) {
     default:
       b.when(plan.idle_group_skips ? site.team.group < busy_groups : b.boolean(true),
              [&] { take_turn(0); });
+      // As any code after it would, the whole block meets again.
+      b.step("rejoin");
+      if (plan.barrier_threads != 0) b.barrier();
   }
 }
 

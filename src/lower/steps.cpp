@@ -11,6 +11,12 @@ Value reaches(Value a, Value distance, Value end) {
   return end.constant() && distance.constant() ? a < end - distance : a + distance < end;
 }
 
+// Whether the holder at `place` takes in the one `distance` further on, on the way to place 0.
+Value takes_partner(const Stage& stage, Value place, Value distance, Value count) {
+  if (!stage.ascending) return reaches(place, distance, minimum(count, distance * 2));
+  return (place & (distance * 2 - 1)) == 0 && reaches(place, distance, count);
+}
+
 // The group's first warp folds the partial results, one a lane.
 void join_by_shuffles(Site& site, const Stage& stage, const Team& team, const WarpSlots& slots,
                       const State& value) {
@@ -69,10 +75,7 @@ void fold_tree(Site& site, const Stage& stage, const Team& team, Value width, co
   site.store(slots, team.slot, value);
   for_each_distance(site, stage, width, [&](Value distance, bool last) {
     site.sync(stage, stage.ascending ? width : minimum(distance * 2, width));
-    const Value adds = stage.ascending ? (team.member & (distance * 2 - 1)) == 0 &&
-                                             reaches(team.member, distance, width)
-                                       : team.member < minimum(distance, width - distance);
-    b.when(adds, [&] {
+    b.when(takes_partner(stage, team.member, distance, width), [&] {
       site.op.combine(value, value, site.load("other", slots, team.slot + distance));
       if (!last || stage.everyone) site.store(slots, team.slot, value);
     });
@@ -119,7 +122,7 @@ void fold_down(Site& site, const Stage& stage, const Lanes& lanes, const State& 
   for_each_distance(site, stage, lanes.most, [&](Value distance, bool /*last*/) {
     const State other =
         site.shuffle("other", ShuffleMode::Down, value, distance * lanes.stride, lanes.mask);
-    b.when(b.let("has_partner", reaches(lanes.place, distance, lanes.count)),
+    b.when(b.let("has_partner", takes_partner(stage, lanes.place, distance, lanes.count)),
            [&] { site.op.combine(value, value, other); });
   });
 }

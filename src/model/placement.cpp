@@ -1,5 +1,6 @@
 #include "model/placement.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace redfuzz {
@@ -16,9 +17,12 @@ Placement::Placement(const Buffer& buffer) : first_(buffer.offset) {
 }
 
 Placement::Placement(const Buffer& buffer, const Rows& rows) : first_(buffer.offset) {
-  for (int row = 0; row < rows.count(); ++row) {
-    for (const auto element : rows.elements(row)) append(buffer.storage_index(element));
+  const std::span elements = rows.all_elements();
+  if (buffer.strides.empty() && std::ranges::is_sorted(elements)) {
+    size_ = elements.size();
+    return;
   }
+  for (const auto element : elements) append(buffer.storage_index(element));
 }
 
 void Placement::append(std::int64_t index) {

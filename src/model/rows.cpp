@@ -30,11 +30,12 @@ Rows::Rows(const Contract& contract, const Expectation& expectation) : starts_{0
   const Buffer& output = contract.buffers[expectation.output];
   const auto reduced = [&](int axis) { return std::ranges::count(expectation.axes, axis) > 0; };
   const auto along = elements_along(input, reduced);
-  elements_.reserve(input.elements());
+  elements_.resize(input.elements());
+  std::int32_t* next = elements_.data();
   for (const auto first : elements_along(input, [&](int axis) { return !reduced(axis); })) {
-    for (const auto step : along) elements_.push_back(first + step);
+    for (const auto step : along) *next++ = first + step;
     for (const auto length : expectation.segments) starts_.push_back(starts_.back() + length);
-    if (expectation.segments.empty()) starts_.push_back(elements_.size());
+    if (expectation.segments.empty()) starts_.push_back(next - elements_.data());
   }
 
   const bool elementwise = expectation.scan != Scan::None || expectation.op == Op::Softmax;

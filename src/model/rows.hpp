@@ -25,6 +25,8 @@ class Rows {
   std::span<const std::int32_t> elements(int row) const {
     return std::span(elements_).subspan(starts_[row], starts_[row + 1] - starts_[row]);
   }
+  // Row after row. Each element of the input comes once.
+  std::span<const std::int32_t> all_elements() const { return elements_; }
   // One entry an output element.
   const std::vector<Result>& results() const { return results_; }
 

@@ -16,15 +16,16 @@ Value exp_f64(Builder& b, Value x) {
   constexpr int kHeadroom = 512;  // keeps 2^k normal
 
   x = b.let("clamped", select(x < -800, -800, x));
-  const Value rounded = b.let("rounded", x * real(std::numbers::log2e) + real(kRoundsToInteger));
+  const Value rounded =
+      b.let("rounded", fused(x, real(std::numbers::log2e), real(kRoundsToInteger)));
   const Value k = b.let("k", rounded - real(kRoundsToInteger));
-  const Value r = b.let("r", x - k * real(kLn2High) - k * real(kLn2Low));
+  const Value r = b.let("r", fused(k, real(-kLn2Low), fused(k, real(-kLn2High), x)));
   double factorial = 1;
   for (int n = 2; n <= kDegree; ++n) factorial *= n;
   const Value series = b.variable("series", real(1 / factorial));
   for (int n = kDegree; n > 0; --n) {
     factorial /= n;
-    b.assign(series, series * r + real(1 / factorial));
+    b.assign(series, fused(series, r, real(1 / factorial)));
   }
   const Value power = from_halves(Type::F64, 0, (half_of(rounded, 0) + (1023 + kHeadroom)) << 20);
   return series * power * real(0x1p-512);
