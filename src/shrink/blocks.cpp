@@ -84,6 +84,16 @@ Candidates probe_blocks(const Reduction& reduction, const CaseSpace& space) {
   return candidates;
 }
 
+// Interleaved groups all reach the second warp, which groups of consecutive threads do not.
+Candidates probe_other_binding(const Reduction& reduction, const CaseSpace& space) {
+  if (reduction.groups() == 1) return {};
+  Reduction turned = reduction;
+  turned.reduce = reduction.reduce == 1 ? 2 : 1;
+  turned.block = {reduction.group_size(), reduction.groups(), 1};
+  if (turned.reduce == 2) std::swap(turned.block.x, turned.block.y);
+  return probe_blocks(turned, space);
+}
+
 Candidates cut_block(const Reduction& reduction, const CaseSpace& space) {
   Candidates candidates;
   for (int axis = 0; axis < 3; ++axis) {

@@ -66,7 +66,8 @@ Candidates drop_options(const Reduction& reduction, const CaseSpace& space) {
   for (const Edit edit : kOptionDrops) {
     Reduction changed = bare;
     edit(changed);
-    if (space.contains(mended(changed, reduction))) bare = changed;
+    changed = with_fitting_strategy(mended(changed, reduction), space);
+    if (space.contains(changed)) bare = changed;
   }
   propose(bare);
   for (const std::span edits :
@@ -116,7 +117,7 @@ Candidates plainer_arithmetic(const Reduction& reduction, const CaseSpace& space
 }
 
 Candidates plainer_settings(const Reduction& reduction, const CaseSpace& space) {
-  Candidates candidates;
+  Candidates candidates = other_strategies(reduction, space);
   for (const auto& name : values_by_plainness("target", space)) {
     const auto target = parse_name<Target>(name, "target");
     if (is_amd(target) == is_amd(reduction.target))
@@ -132,9 +133,23 @@ Candidates plainer_settings(const Reduction& reduction, const CaseSpace& space) 
 
 Candidates other_strategies(const Reduction& reduction, const CaseSpace& space) {
   Candidates candidates;
-  if (!space.is_lowering()) return candidates;
-  for (const auto name : strategy_names()) candidates.emplace_back(reduction).strategy = name;
+  for (const auto& name : values_by_plainness("strategy", space)) {
+    candidates.emplace_back(reduction).strategy = name;
+  }
   return candidates;
+}
+
+Reduction with_fitting_strategy(Reduction reduction, const CaseSpace& space) {
+  if (!space.is_lowering() || why_impossible(reduction) || !why_not_lowerable(reduction)) {
+    return reduction;
+  }
+  // Shuffles come first, as a failure that a plain tree shows has moved to that already.
+  for (const char* name :
+       {"shuffle-down", "two-stage", "shared-tree", "shuffle-scan", "shared-scan"}) {
+    reduction.strategy = name;
+    if (!why_not_lowerable(reduction)) break;
+  }
+  return reduction;
 }
 
 }  // namespace redfuzz::shrinking

@@ -40,12 +40,13 @@ std::vector<Input> spell_out_input(const Input& input, const Contract& contract)
   const InputMaker maker(contract);
   Input spelled{.pattern = Pattern::Uniform,
                 .background = neutral_value(maker, input, index, buffer)};
+  const Input bare = spelled;
   const Bytes storage = maker.make(input)[index];
   for (std::int64_t element = 0; element < buffer.elements(); ++element) {
     const Bits value = load_element(storage, buffer.type, buffer.storage_index(element));
     if (value != spelled.background) spelled.overrides.push_back({index, element, value});
   }
-  return {spelled};
+  return {bare, spelled};
 }
 
 std::vector<Input> thin_input(const Input& input, const Contract& contract) {

@@ -4,6 +4,8 @@
 #include <bit>
 #include <limits>
 
+#include "lower/lower.hpp"
+
 namespace redfuzz {
 namespace {
 
@@ -42,6 +44,13 @@ std::vector<std::string> values_by_plainness(const std::string& key, const CaseS
   }
   if (key == "op") return {"sum", "max", "min", "argmax", "affine", "var", "logsumexp"};
   if (key == "type") return {"i32", "f32", "u32", "i64", "f64", "f16"};
+  if (key == "strategy" && space.is_lowering()) {
+    std::vector<std::string> names{"shared-tree", "shuffle-down", "two-stage", "shared-scan"};
+    for (const auto name : strategy_names()) {
+      if (std::ranges::count(names, name) == 0) names.emplace_back(name);
+    }
+    return names;
+  }
   if (key == "target") return {"sm_90"};
   return {};
 }
@@ -52,7 +61,7 @@ Complexity complexity_of(const Reduction& r, const CaseSpace& space) {
   const int misfits =
       (rows != rows_per_block(r)) + (length != std::int64_t{r.group_size()} * r.split);
   Complexity complexity{r.block.count(), options_in_use(r), r.split, misfits, rows * length, rows};
-  for (const char* key : {"op", "type", "target"}) {
+  for (const char* key : {"op", "type", "strategy", "target"}) {
     complexity.push_back(place_of(key, field_named(key).format(r), space));
   }
   for (const auto& [name, value] : r.knobs) {

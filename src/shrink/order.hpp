@@ -13,7 +13,8 @@ namespace redfuzz {
 using Complexity = std::vector<std::int64_t>;
 
 // Fewer threads; then fewer options in use; then a tensor of one row a group and one element a
-// thread; then fewer elements; then plainer operators, types and knobs; then a flatter block.
+// thread; then fewer elements; then plainer operators, types, strategies and knobs; then a flatter
+// block.
 Complexity complexity_of(const Reduction& reduction, const CaseSpace& space);
 
 // Fewer elements that differ from a background; then values of 1 and earlier places.

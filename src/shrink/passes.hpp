@@ -15,10 +15,14 @@ Candidates drop_options(const Reduction& reduction, const CaseSpace& space);
 Candidates plainer_arithmetic(const Reduction& reduction, const CaseSpace& space);
 Candidates plainer_settings(const Reduction& reduction, const CaseSpace& space);
 Candidates other_strategies(const Reduction& reduction, const CaseSpace& space);
+// With a plain strategy that applies, if its own does not. Otherwise a strategy that needs two
+// warps, or a scan, would hold on to them whatever the failure needs.
+Reduction with_fitting_strategy(Reduction reduction, const CaseSpace& space);
 
 // blocks.cpp
 Candidates flatten_block(const Reduction& reduction, const CaseSpace& space);
 Candidates probe_blocks(const Reduction& reduction, const CaseSpace& space);
+Candidates probe_other_binding(const Reduction& reduction, const CaseSpace& space);
 Candidates cut_block(const Reduction& reduction, const CaseSpace& space);
 Candidates trade_block_axes(const Reduction& reduction, const CaseSpace& space);
 // Larger ones too, for finding a neighbour that passes.
@@ -27,7 +31,8 @@ Candidates nudge_block(const Reduction& reduction, const CaseSpace& space);
 // tensors.cpp
 Candidates flatten_tensor(const Reduction& reduction, const CaseSpace& space);
 Candidates cut_tensor(const Reduction& reduction, const CaseSpace& space);
-// `changed` with its tensor resized to stand to its threads as that of `original` did.
+// `changed` with a fitting strategy, and its tensor resized to stand to its threads as that of
+// `original` did.
 Reduction refitted(Reduction changed, const Reduction& original, const CaseSpace& space);
 // Smaller numbers worth trying in place of `number`, ascending: the least, a warp's edges, halves,
 // and steps down that halve in length.

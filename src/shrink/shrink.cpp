@@ -25,6 +25,7 @@ constexpr ReductionPass kReductionPasses[] = {
     {"plainer-settings", shrinking::plainer_settings},
     {"flatten-block", shrinking::flatten_block},
     {"probe-blocks", shrinking::probe_blocks},
+    {"probe-other-binding", shrinking::probe_other_binding},
     {"cut-block", shrinking::cut_block},
     {"trade-block-axes", shrinking::trade_block_axes},
     {"cut-tensor", shrinking::cut_tensor},
@@ -232,7 +233,9 @@ class Shrinker {
     for (const auto propose : {nudge_block, cut_tensor, drop_options, plainer_arithmetic,
                                plainer_settings, flatten_tensor, probe_blocks, other_strategies}) {
       Candidates nearby = propose(failing, space_);
-      if (propose != nudge_block) std::ranges::reverse(nearby);  // the boldest step came first
+      if (propose != nudge_block && propose != other_strategies) {
+        std::ranges::reverse(nearby);  // the boldest step came first
+      }
       for (Reduction& reduction : nearby) {
         if (reduction != failing && space_.contains(reduction)) {
           candidates.push_back(with_reduction(std::move(reduction)));

@@ -94,6 +94,7 @@ std::vector<std::int64_t> smaller_numbers(std::int64_t number, std::int64_t leas
 
 Reduction refitted(Reduction changed, const Reduction& original, const CaseSpace& space) {
   if (why_impossible(changed)) return changed;
+  changed = with_fitting_strategy(std::move(changed), space);
   const std::int64_t length =
       rescaled(row_length(original), threads_of_row(original), threads_of_row(changed));
   const std::int64_t cuts = std::max<std::int64_t>(std::ssize(changed.segments), 1);
