@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <map>
 #include <numeric>
 
 #include "model/error.hpp"
@@ -23,6 +24,21 @@ rc::Gen<int> weighted(std::initializer_list<std::pair<std::size_t, Value>> choic
   std::vector<int> urn;
   for (const auto& [weight, value] : choices)
     urn.insert(urn.end(), weight, static_cast<int>(value));
+  return rc::gen::elementOf(std::move(urn));
+}
+
+// One that is not listed still comes up, so a new operator needs no entry.
+rc::Gen<int> weighted_operators() {
+  using enum Op;
+  constexpr std::size_t kUsualWeight = 2;
+  const std::map<Op, std::size_t> favoured{{Sum, 22},      {Prod, 4},   {Min, 7},       {Max, 9},
+                                           {Xor, 3},       {ArgMin, 5}, {ArgMax, 6},    {Var, 4},
+                                           {LogSumExp, 4}, {Affine, 7}, {CheckedSum, 7}};
+  std::vector<int> urn;
+  for (const Op op : all_of_enum<Op>()) {
+    urn.insert(urn.end(), favoured.contains(op) ? favoured.at(op) : kUsualWeight,
+               static_cast<int>(op));
+  }
   return rc::gen::elementOf(std::move(urn));
 }
 
@@ -45,33 +61,18 @@ int weight_of_extent(int extent) {
 
 // The extents up to a block's size that `wanted` takes.
 template <class Predicate>
-rc::Gen<int> extents_where(Predicate wanted) {
+rc::Gen<int> extents_where(Predicate wanted, int (*weight)(int extent) = weight_of_extent) {
   std::vector<int> urn;
   for (int extent = 1; extent <= kMaxBlockThreads; ++extent) {
-    if (wanted(extent)) urn.insert(urn.end(), weight_of_extent(extent), extent);
+    if (wanted(extent)) urn.insert(urn.end(), weight(extent), extent);
   }
   return rc::gen::elementOf(std::move(urn));
 }
 
 struct Generators {
-  using enum Op;
   using enum Type;
 
-  rc::Gen<int> op = weighted<Op>({{22, Sum},
-                                  {4, Prod},
-                                  {7, Min},
-                                  {9, Max},
-                                  {2, And},
-                                  {2, Or},
-                                  {3, Xor},
-                                  {5, ArgMin},
-                                  {6, ArgMax},
-                                  {2, Mean},
-                                  {4, Var},
-                                  {4, LogSumExp},
-                                  {2, Softmax},
-                                  {7, Affine},
-                                  {7, CheckedSum}});
+  rc::Gen<int> op = weighted_operators();
   rc::Gen<int> type = weighted<Type>({{2, I8},
                                       {2, U8},
                                       {2, I16},
@@ -106,8 +107,11 @@ struct Generators {
   Generators() {
     for (const int wave : {32, 64}) {
       for (const GroupClass wanted : all_of_enum<GroupClass>()) {
-        group_sizes.push_back(
-            extents_where([=](int n) { return group_class_of(n, wave) == wanted; }));
+        const auto belongs = [=](int n) { return group_class_of(n, wave) == wanted; };
+        // Hardware has a different instruction or mask for each power of two within a warp.
+        group_sizes.push_back(wanted == GroupClass::SubWarpPower
+                                  ? extents_where(belongs, [](int /*extent*/) { return 1; })
+                                  : extents_where(belongs));
       }
     }
   }
@@ -323,7 +327,7 @@ void Draw::strides(Reduction& reduction) {
   const int rank = std::ssize(reduction.shape);
   std::vector<int> order(rank);
   std::iota(order.begin(), order.end(), 0);
-  for (int i = percent(50) ? rank : 0; i > 1; --i) std::swap(order[i - 1], order[below(i)]);
+  for (int i = percent(70) ? rank : 0; i > 1; --i) std::swap(order[i - 1], order[below(i)]);
   reduction.strides.resize(rank);
   std::int64_t stride = percent(20) ? 2 : 1;
   for (int i = rank; i-- > 0;) {
@@ -375,7 +379,8 @@ void Draw::tensor(Reduction& reduction) {
   }
 
   reduction.strides.clear();
-  if (percent(18)) strides(reduction);
+  // The order of axes in storage matters most where a row spans several.
+  if (percent(reduction.axes.size() > 1 ? 45 : 15)) strides(reduction);
   confine(reduction, "strides");
   const bool may_narrow = reduction.vector > 1 && space_.limit_of("vector") == nullptr &&
                           !why_invalid_layout(reduction.shape, reduction.strides, 0);

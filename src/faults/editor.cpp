@@ -58,12 +58,10 @@ void KernelEditor::erase_barriers(std::string_view step) {
   erase(step, Opcode::WarpBarrier);
 }
 
-void KernelEditor::set_masks(std::string_view step, std::uint32_t mask) {
+void KernelEditor::set_masks(std::string_view step, Callback<Value()> mask) {
   if (is_amd(b.kernel().target)) return;
   for (const Opcode opcode : {Opcode::Shuffle, Opcode::Redux}) {
-    each(step, opcode, [&](std::size_t at) {
-      body[at].operands[kMaskOperand] = b.constant(Type::U32, mask).id();
-    });
+    each(step, opcode, [&](std::size_t at) { body[at].operands[kMaskOperand] = mask().id(); });
   }
 }
 

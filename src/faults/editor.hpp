@@ -37,7 +37,7 @@ class KernelEditor {
   void erase(std::string_view step, Opcode opcode);
   void erase_barriers(std::string_view step);
   // Gives each warp collective of the step this member mask.
-  void set_masks(std::string_view step, std::uint32_t mask);
+  void set_masks(std::string_view step, Callback<Value()> mask);
   // Puts the statement at `from` just before the one at `to`, which is an earlier one.
   void hoist(std::size_t from, std::size_t to);
 

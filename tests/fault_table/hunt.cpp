@@ -2,6 +2,8 @@
 
 #include <deque>
 
+#include "model/error.hpp"
+
 namespace redfuzz::fault_table {
 namespace {
 
@@ -21,11 +23,13 @@ struct Failure {
 
 // A case that the fault leaves alone has the right kernel. It counts, but is not run.
 template <class CaseAt>
-std::optional<Failure> first_failure(const Fault& fault, int count, CaseAt case_at, Judge& judge) {
-  for (int next = 0; next < count;) {
+std::optional<Failure> first_failure(const Fault& fault, int count, CaseAt case_at, Judge& judge,
+                                     int& unchecked) {
+  // Batches start small, since each kernel that traps costs a new context.
+  for (int next = 0, size = 1; next < count; size = std::min(2 * size, judge.batch_size())) {
     std::vector<Case> batch;
     std::vector<int> numbers;
-    for (; next < count && std::ssize(batch) < judge.batch_size(); ++next) {
+    for (; next < count && std::ssize(batch) < size; ++next) {
       std::optional<Case> candidate = case_at(next);
       if (!candidate || !fault_applies(*candidate->reduction, fault.name)) continue;
       candidate->fault = fault.name;
@@ -35,6 +39,7 @@ std::optional<Failure> first_failure(const Fault& fault, int count, CaseAt case_
     const std::vector<Verdict> verdicts = verdicts_of(batch, judge);
     for (std::size_t i = 0; i < batch.size(); ++i) {
       if (verdicts[i].finding) return Failure{numbers[i], batch[i], *verdicts[i].finding};
+      unchecked += verdicts[i].status == Status::Unchecked ? 1 : 0;
     }
   }
   return std::nullopt;
@@ -45,7 +50,7 @@ std::optional<Failure> first_failure(const Fault& fault, int count, CaseAt case_
 Ground::Ground(const FieldValues& pins)
     : pins(pins), space(CaseSpace::of_lowering(pinned({}, pins))), generator(space) {}
 
-const Ground* ground_for(const Fault& fault) {
+const Ground& ground_for(const Fault& fault) {
   static const std::deque<Ground> grounds = [] {
     std::deque<Ground> all;
     all.emplace_back(FieldValues{});
@@ -56,18 +61,21 @@ const Ground* ground_for(const Fault& fault) {
   }();
   for (const Ground& ground : grounds) {
     for (int number = 0; number < kCasesToFindAGround; ++number) {
-      if (fault_applies(*ground.generator.at(0, number).reduction, fault.name)) return &ground;
+      if (fault_applies(*ground.generator.at(0, number).reduction, fault.name)) return ground;
     }
   }
-  return nullptr;
+  throw UserError(std::string(fault.name) + " finds nothing to edit in any case");
 }
 
 Hunt hunt(const Fault& fault, const Ground& ground, std::uint64_t seed, int most_cases,
           bool shrinks, Judge& judge) {
+  Hunt result;
   const auto failure = first_failure(
-      fault, most_cases, [&](int number) { return ground.generator.at(seed, number); }, judge);
-  if (!failure) return {};
-  Hunt result{.cases = failure->number + 1};
+      fault, most_cases, [&](int number) { return ground.generator.at(seed, number); }, judge,
+      result.unchecked);
+  if (!failure) return result;
+  result.cases = failure->number + 1;
+  result.kind = failure->finding.kind;
   if (shrinks) {
     result.shrunk = shrink(failure->failing, failure->finding, ground.space,
                            [&](std::span<const Case> cases) { return verdicts_of(cases, judge); },
@@ -86,8 +94,9 @@ int least_failing_threads(const Fault& fault, const FieldValues& options, int li
   const CaseSpace space = CaseSpace::of_lowering(pinned({}, options));
   int shapes = 0;
   while (shapes < kBlockShapes && block_shape(shapes).count() < limit) ++shapes;
-  const auto failure =
-      first_failure(fault, shapes, [&](int index) { return swept_case(space, 1, index); }, judge);
+  int unchecked = 0;
+  const auto failure = first_failure(
+      fault, shapes, [&](int index) { return swept_case(space, 1, index); }, judge, unchecked);
   return failure ? static_cast<int>(block_shape(failure->number).count()) : limit;
 }
 

@@ -21,10 +21,13 @@ struct Ground {
 };
 
 // The first of the default targets and some AMD ones on which the fault has anything to edit.
-const Ground* ground_for(const Fault& fault);
+// Throws UserError if there is none.
+const Ground& ground_for(const Fault& fault);
 
 struct Hunt {
   std::optional<int> cases;  // until the first finding, which counts
+  FindingKind kind = FindingKind::WrongValue;
+  int unchecked = 0;  // cases before it, such as those that the simulator kept from the GPU
   std::optional<Shrunk> shrunk;
 };
 

@@ -111,15 +111,20 @@ void write_twins(const std::filesystem::path& folder, const Fault& fault, const 
          .input = failing.input,
          .recorded = RecordedVerdict{},
          .comment = fmt::format("The case of {}.json, without the fault.", fault.name)},
-        ".fixed");
+        "-fixed");
 }
 
-// "33 (20 of 20)": the least over every set of options that shrinking ended with, and how many of
-// the shrunk blocks are within 10% of it.
+// "33 (20 of 20)": the least over the default options and, in each binding, every set of options
+// that shrinking ended with; and how many of the shrunk blocks are within 10% of it.
 std::string against_sweep(const Fault& fault, const std::vector<const Shrunk*>& shrunk,
                           const Options& options, Judge& judge) {
-  std::set<FieldValues> distinct;
-  for (const Shrunk* one : shrunk) distinct.insert(sweep_options(*one->smallest.reduction));
+  std::set<FieldValues> distinct{{}};
+  for (const Shrunk* one : shrunk) {
+    Reduction reduction = *one->smallest.reduction;
+    for (reduction.reduce = 1; reduction.reduce <= 7; ++reduction.reduce) {
+      distinct.insert(sweep_options(reduction));
+    }
+  }
   const std::vector<FieldValues> sweeps(distinct.begin(), distinct.end());
   std::vector<int> leasts(sweeps.size());
   const int limit = threads_of(std::ranges::min(shrunk, {}, threads_of));
@@ -149,40 +154,38 @@ struct Totals {
   int always_found = 0;
 };
 
-void print_row(const Fault& fault, const Ground& ground, const Options& options, Judge& judge,
-               Totals& totals) {
-  std::vector<Hunt> hunts(options.seeds);
-  share_out(options.seeds, options.jobs, [&](int i) {
-    hunts[i] = hunt(fault, ground, i + 1, options.cases, i < options.shrunk_seeds, judge);
-  });
+void print_row(const Fault& fault, const Ground& ground, const std::vector<Hunt>& hunts,
+               const Options& options, Judge& judge, Totals& totals) {
   std::vector<int> cases;
   std::vector<int> evaluations;
   std::vector<const Shrunk*> shrunk;
   std::set<std::string_view> kinds;
   for (const Hunt& one : hunts) {
     cases.push_back(one.cases.value_or(options.cases + 1));
+    if (one.cases) kinds.insert(name_of(one.kind));
+    if (one.unchecked > 0)
+      kinds.insert(options.on == Executors::Gpu ? "not launched" : "unchecked");
     if (!one.shrunk) continue;
     shrunk.push_back(&*one.shrunk);
     evaluations.push_back(one.shrunk->evaluations);
-    kinds.insert(name_of(one.shrunk->finding.kind));
     if (options.verbose) print_shrunk(*one.shrunk);
   }
   const auto found = std::ranges::count_if(cases, [&](int n) { return n <= options.cases; });
   const auto shown = [&](int n) { return n <= options.cases ? std::to_string(n) : "-"; };
-  std::string shrinking = "- | - | - | -";
+  std::string shrinking = "- | - | -";
   if (!shrunk.empty()) {
     const auto [least, most] = std::ranges::minmax(shrunk, {}, threads_of);
     shrinking = fmt::format(
-        "{} | {}{} | {} | {}", fmt::join(kinds, ", "), threads_of(least),
+        "{}{} | {} | {}", threads_of(least),
         threads_of(most) > threads_of(least) ? fmt::format("-{}", threads_of(most)) : "",
         options.sweeps ? against_sweep(fault, shrunk, options, judge) : "-",
         median_of(evaluations));
     if (!options.corpus.empty()) write_twins(options.corpus, fault, *least);
   }
-  fmt::print("| `{}`{} | {} | {} of {} | {} | {} | {} |\n", fault.name,
+  fmt::print("| `{}`{} | {} | {} of {} | {} | {} | {} | {} |\n", fault.name,
              ground.pins.empty() ? "" : " on " + ground.pins.at("target"),
              name_of(fault.fault_class), found, options.seeds, shown(median_of(cases)),
-             shown(std::ranges::max(cases)), shrinking);
+             shown(std::ranges::max(cases)), fmt::join(kinds, ", "), shrinking);
   std::fflush(stdout);
   totals.median_cases.push_back(median_of(cases));
   totals.evaluations.insert(totals.evaluations.end(), evaluations.begin(), evaluations.end());
@@ -194,19 +197,35 @@ int print_table(const Options& options) {
   fmt::print(
       "| Fault | Class | Found | Median cases | Most cases | Shows as | Shrunk threads | Least "
       "(within 10%) | Median evaluations |\n|---|---|---|---|---|---|---|---|---|\n");
-  Totals totals;
-  int tried = 0;
-  for (const Fault* fault : options.faults) {
-    const Ground* ground = ground_for(*fault);
-    // The one judge looks for NVIDIA devices.
-    if (ground != nullptr && !ground->pins.empty() && options.on != Executors::Sim) continue;
-    ++tried;
-    if (ground != nullptr) {
-      print_row(*fault, *ground, options, judge, totals);
-    } else {
-      fmt::print("| `{}` | {} | no case has it |\n", fault->name, name_of(fault->fault_class));
+  std::vector<std::pair<const Fault*, const Ground*>> rows;
+  for (const Fault* fault : options.faults) rows.emplace_back(fault, nullptr);
+  share_out(std::ssize(rows), options.jobs,
+            [&](int i) { rows[i].second = &ground_for(*rows[i].first); });
+  // The one judge looks for NVIDIA devices.
+  std::erase_if(rows, [&](const auto& row) {
+    return !row.second->pins.empty() && options.on != Executors::Sim;
+  });
+
+  // A row is printed as soon as its starts are done, while those of later rows go on.
+  std::vector<std::packaged_task<Hunt()>> starts;
+  std::vector<std::future<Hunt>> results;
+  for (const auto& row : rows) {
+    for (int i = 0; i < options.seeds; ++i) {
+      starts.emplace_back([&, i] {
+        return hunt(*row.first, *row.second, i + 1, options.cases, i < options.shrunk_seeds, judge);
+      });
+      results.push_back(starts.back().get_future());
     }
   }
+  const std::jthread running(
+      [&] { share_out(std::ssize(starts), options.jobs, [&](int i) { starts[i](); }); });
+  Totals totals;
+  for (auto result = results.begin(); const auto& [fault, ground] : rows) {
+    std::vector<Hunt> hunts(options.seeds);
+    for (Hunt& one : hunts) one = result++->get();
+    print_row(*fault, *ground, hunts, options, judge, totals);
+  }
+  const auto tried = std::ssize(rows);
   fmt::print(
       "\nOn {}, {} of {} faults were found from every seed. Median over faults: {} cases. "
       "Median shrink: {} evaluations.\n",

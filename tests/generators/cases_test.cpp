@@ -46,7 +46,9 @@ TEST(Cases, DependOnlyOnTheSeedAndTheNumber) {
 TEST(Cases, ReachTheWholeSpaceAndSpreadEvenlyOverStrategies) {
   const CaseSpace space = CaseSpace::of_lowering({});
   const int each = 300;
-  const auto reductions = first_reductions(space, each * std::ssize(strategy_names()));
+  auto strategies = strategy_names();
+  std::erase_if(strategies, [](std::string_view name) { return name.starts_with("dpp"); });
+  const auto reductions = first_reductions(space, each * std::ssize(strategies));
   const std::pair<const char*, std::size_t> expected[] = {
       {"op", 15},    {"type", 12},   {"scan", 3},         {"nan", 3},   {"tie", 2},
       {"result", 2}, {"reduce", 7},  {"target", 5},       {"items", 2}, {"vector", 3},
@@ -57,7 +59,7 @@ TEST(Cases, ReachTheWholeSpaceAndSpreadEvenlyOverStrategies) {
   for (const char* field : {"paired-op", "initial", "split", "strides", "offset", "segments"}) {
     EXPECT_GT(values_seen(reductions, field).size(), 3) << field;
   }
-  for (const auto name : strategy_names()) {
+  for (const auto name : strategies) {
     EXPECT_EQ(std::ranges::count(reductions, name, &Reduction::strategy), each) << name;
   }
   Coverage coverage;

@@ -27,7 +27,7 @@ extern const std::initializer_list<Fault> kLaneFaults{
     {.name = "short-warp-assumed-full",
      .fault_class = FaultClass::Lane,
      .summary = "The first stage folds every lane of a last warp that is short.",
-     .report = "TensorRT-LLM #16111",
+     .report = "FlashInfer #3880",
      .edit_kernel = assume_full_warps},
 };
 

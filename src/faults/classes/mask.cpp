@@ -15,13 +15,18 @@ void place_mask_by_block_group(const Plan& plan, KernelEditor& kernel) {
 
 // The mask is (1 << 32) - 1, with a shift that counts modulo 32.
 void overflow_mask_shift(const Plan& plan, KernelEditor& kernel) {
-  if (plan.binding.size == plan.warp && plan.binding.spread == Spread::InWarp) {
-    kernel.set_masks(KernelEditor::kAnyStep, 0);
+  const Binding& binding = plan.binding;
+  if (binding.size == plan.warp && binding.groups > 1 && binding.spread == Spread::InWarp) {
+    kernel.set_masks(KernelEditor::kAnyStep, [&] { return kernel.b.typed(0); });
   }
 }
 
 void narrow_second_stage_mask(const Plan& plan, KernelEditor& kernel) {
-  kernel.set_masks("second stage", low_bits(plan.stages[0].partials));
+  if (plan.stages.size() > 1) return;
+  const int partials = plan.stages[0].partials;
+  kernel.set_masks("second stage", [&] {
+    return kernel.b.constant(Type::U32, low_bits(partials)) << kernel.named("group") * partials;
+  });
 }
 
 }  // namespace
@@ -34,13 +39,14 @@ extern const std::initializer_list<Fault> kMaskFaults{
      .edit_kernel = place_mask_by_block_group},
     {.name = "mask-shift-overflow",
      .fault_class = FaultClass::Mask,
-     .summary = "The mask for a group of exactly 32 comes out empty.",
+     .summary = "The mask for several groups of exactly 32 comes out empty.",
      .report = "TVM #15323",
      .edit_kernel = overflow_mask_shift},
     {.name = "second-stage-mask-too-narrow",
      .fault_class = FaultClass::Mask,
      .summary =
          "The whole warp runs the second stage, but its mask names only lanes with a partial.",
+     .report = "TVM #17082",
      .edit_kernel = narrow_second_stage_mask},
 };
 

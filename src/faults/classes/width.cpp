@@ -54,7 +54,7 @@ extern const std::initializer_list<Fault> kWidthFaults{
     {.name = "parts-stored-as-f16",
      .fault_class = FaultClass::Width,
      .summary = "A split reduction stores its blocks' partial results as f16.",
-     .report = "PyTorch #114903",
+     .report = "PyTorch #115181",
      .edit_kernel = store_parts_as_f16},
 };
 

@@ -1,0 +1,1 @@
+redfuzz_tests(lower USES judge shrink)
