@@ -1,15 +1,16 @@
 // CUB's block and warp collectives, and cooperative groups. The headers take far longer to compile
 // than a kernel does, so a batch is one NVRTC module, cut into one PTX file a kernel afterwards.
+#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
-#include <set>
 
 #include "model/error.hpp"
 #include "model/text.hpp"
 #include "model/validity.hpp"
+#include "process/descriptor.hpp"
 #include "process/scratch_folder.hpp"
 #include "serve.hpp"
 #include "toolchain/nvrtc.hpp"
@@ -257,14 +258,17 @@ std::string to_ptx(const std::string& text, Target target, std::vector<std::stri
   return std::move(*result.output);
 }
 
-// The headers take two seconds a compile without this.
+// The headers take two seconds a compile without this. The file is large, so it is held open and
+// loses its name at once: it then goes however this process ends.
 std::string precompiled_headers(Target target) {
-  static const ScratchFolder folder;
-  static std::set<Target> made;
-  const std::string path = fmt::format("{}/{}.pch", folder.path(), name_of(target));
-  if (!made.contains(target)) to_ptx(std::string(kHeaders), target, {"--create-pch=" + path});
-  made.insert(target);
-  return "--use-pch=" + path;
+  static std::map<Target, Descriptor> files;
+  if (!files.contains(target)) {
+    const ScratchFolder folder;
+    const std::string path = folder.path() + "/headers.pch";
+    to_ptx(std::string(kHeaders), target, {"--create-pch=" + path});
+    files[target] = Descriptor(open(path.c_str(), O_RDONLY));
+  }
+  return fmt::format("--use-pch=/proc/self/fd/{}", files[target].number());
 }
 
 // Each kernel alone with what the module declares. The names of inlined functions, which are most
