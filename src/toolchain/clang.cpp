@@ -106,6 +106,8 @@ Source hip_to_llvm_ir(const Source& source, Target target, std::string_view entr
         "#line 1 \"--entry\"\n[[gnu::used]] static const auto redfuzz_entry = &{};\n", entry);
   }
   clang::Words words = clang::hip_command(source, target);
+  // The attribute alone instruments nothing, but stops LLVM adding loads that could race.
+  words.insert(words.end(), {"-mllvm", "-force-attribute=sanitize_thread"});
   words.insert(words.end(),
                {"-S", "-emit-llvm", "-gline-tables-only", "-fdebug-compilation-dir=."});
   return {Language::LlvmIr, source.name + ".ll", clang::compile(words, target, source, text)};

@@ -308,6 +308,30 @@ TEST_F(Reader, InlineAssembly) {
          neighbours + "%e = select i1 %c, i32 0, i32 %s");
 }
 
+TEST_F(Reader, ALiftedLoadRacesOnlyInThreadsThatUseIt) {
+  const auto with_use = [](int user, const char* use) {
+    const std::string body = fmt::format(R"(
+        %first = icmp eq i32 %t, 0
+        br i1 %first, label %write, label %read
+      write:
+        store i32 7, ptr addrspace(3) @s
+        br label %read
+      read:
+        %lifted = load i32, ptr addrspace(3) @s
+        %less = sub i32 %lifted, 1
+        %number = add i32 %t, 1
+        %uses = icmp eq i32 %number, {}
+        {})",
+                                         user + 1, use);
+    return run(body, "i32 6", "@s = addrspace(3) global i32 poison", "--block 65");
+  };
+  for (const char* use : {"%r = select i1 %uses, i32 %less, i32 6",
+                          "br i1 %uses, label %on, label %good\non:\n%r = add i32 %less, 0"}) {
+    EXPECT_THAT(with_use(0, use), passes()) << use;
+    EXPECT_THAT(with_use(64, use), testing::StartsWith("race")) << use;
+  }
+}
+
 TEST_F(Reader, PoisonMattersOnlyWhereItIsUsed) {
   EXPECT_THAT(run("%c = icmp ne i32 %t, 0\n%r = select i1 %c, i1 poison, i1 false", "i1 false"),
               passes());

@@ -282,7 +282,11 @@ Value Translator::translate_operation(LLVMValueRef user, LLVMOpcode opcode) {
     case LLVMAlloca: return allocate(user);
     case LLVMGetElementPtr: return element_pointer(user);
     case LLVMAddrSpaceCast: return cast_space(user);
-    case LLVMLoad: return load(LLVMTypeOf(user), access_of(user, 0));
+    case LLVMLoad: {
+      Access access = access_of(user, 0);
+      access.mask = need_for(user);
+      return load(LLVMTypeOf(user), access);
+    }
     case LLVMStore: {
       const Value value = operand(user, 0);
       store(LLVMTypeOf(LLVMGetOperand(user, 0)), value, access_of(user, 1));

@@ -103,6 +103,10 @@ class Translator {
   Value element_pointer(LLVMValueRef user);
   Value cast_space(LLVMValueRef user);
 
+  // speculation.cpp
+  Operand need_for(LLVMValueRef load);
+  Value value_ahead(LLVMValueRef value);
+
   // calls.cpp: generic intrinsics and library functions.
   Value call(LLVMValueRef instruction);
   std::optional<Value> vector_call(LLVMValueRef call, std::string_view name);
