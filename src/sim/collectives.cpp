@@ -156,6 +156,12 @@ void Machine::complete_collective(LaneMask lanes, LaneMask named, StepsByLane st
     }
   });
 
+  for (const int lane : EachLane(block_->clocks.threads.empty() ? 0 : sent.tracked)) {
+    if ((pool_[sent.terms[lane]].traits & Term::OnSchedule) == 0) continue;
+    ordering_.share_acquired(block_->clocks, first_thread_, lanes);
+    break;
+  }
+
   Gathered result;
   Gathered flag;
   const auto give_all = [&](Gathered& to, Value value) {

@@ -197,6 +197,13 @@ void Ordering::share_observations(BlockClocks& block, ThreadId first, LaneMask l
   for (const int lane : EachLane(lanes)) views_of(block, first + lane).observed = all.observed;
 }
 
+void Ordering::share_acquired(BlockClocks& block, ThreadId first, LaneMask lanes) {
+  if (block.threads.empty()) return;
+  Knowledge all = 0;
+  for (const int lane : EachLane(lanes)) all = join(all, views_of(block, first + lane).acquired);
+  for (const int lane : EachLane(lanes)) views_of(block, first + lane).acquired = all;
+}
+
 void Ordering::fence(BlockClocks& block, ThreadId self, Order order, Scope scope) {
   Views& views = views_of(block, self);
   for (int level = 0; acquires(order) && level < levels_in(scope); ++level) {

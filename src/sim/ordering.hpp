@@ -81,6 +81,8 @@ class Ordering {
   void depart(const Views& barrier, BlockClocks& block, ThreadId first, LaneMask lanes);
   // A flag's value may reach the other lanes through a shuffle or vote, before they fence.
   void share_observations(BlockClocks& block, ThreadId first, LaneMask lanes);
+  // In cooperative groups, one lane acquires for its warp and shuffles the atomic's result.
+  void share_acquired(BlockClocks& block, ThreadId first, LaneMask lanes);
 
   void fence(BlockClocks& block, ThreadId self, Order order, Scope scope);
   bool has_fenced(const BlockClocks& block, ThreadId self) const;

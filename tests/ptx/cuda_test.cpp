@@ -87,6 +87,7 @@ TEST_F(CudaSource, PlainKernelsPassWhenBuiltForDebugging) {
   EXPECT_GT(check_all_in("plain.cu", {"-G"}), 10);
 }
 TEST_F(CudaSource, CubKernelsPass) { EXPECT_GT(check_all_in("cub.cu", {}), 10); }
+TEST_F(CudaSource, CooperativeGroupsPass) { EXPECT_GT(check_all_in("groups.cu", {}), 10); }
 
 }  // namespace
 }  // namespace redfuzz::ptx_test
