@@ -87,6 +87,8 @@ Hunt hunt(const Fault& fault, const Ground& ground, std::uint64_t seed, int most
 FieldValues sweep_options(const Reduction& reduction) {
   FieldValues options = values_of(reduction);
   for (const char* field : {"block", "shape", "axes", "strides", "segments"}) options.erase(field);
+  // These have other defaults in a sweep.
+  for (const char* field : {"type", "split"}) options[field] = field_named(field).format(reduction);
   return options;
 }
 

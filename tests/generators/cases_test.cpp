@@ -143,5 +143,15 @@ TEST(Sweep, UsesPinsAndDefaults) {
   EXPECT_EQ(swept_case(space, 1, 3), std::nullopt);
 }
 
+TEST(Sweep, GivesAPinnedStrategyWhatItIsFor) {
+  const auto swept = [](const FieldValues& pins) {
+    return swept_case(CaseSpace::of_lowering(pinned({}, pins)), 1, 0).value().reduction.value();
+  };
+  EXPECT_EQ(swept({{"strategy", "redux"}}).type, Type::I32);
+  EXPECT_EQ(swept({{"strategy", "shared-scan"}}).scan, Scan::Inclusive);
+  EXPECT_EQ(swept({{"strategy", "last-block"}}).split, 2);
+  EXPECT_EQ(swept({{"strategy", "last-block"}, {"split", "1"}}).split, 1);
+}
+
 }  // namespace
 }  // namespace redfuzz
