@@ -109,7 +109,7 @@ def identity_of(case: Json) -> str:
     # TVM prints a bf16 infinity as "inff", and its Python takes no integer past 2^63.
     if name == "bf16":
         return f'T.reinterpret("{dtype}", T.uint16({bits}))'
-    if name == "u64" and bits > 0:
+    if name == "u64" and bits == 2**64 - 1:
         return f'T.max_value("{dtype}")'
     return f"T.{dtype}({literal(name, output['identity'])})"
 

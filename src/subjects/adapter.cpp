@@ -38,16 +38,14 @@ std::string last_errors(ChildProcess& child) {
       trimmed(errors.substr(errors.size() - std::min(errors.size(), kMostErrorText))));
 }
 
-// A failed assertion names a crash better than its signal does.
-std::string crash_summary(const Exit& exit, std::string_view errors) {
+// A failed assertion names a crash better than its signal does, or than "a pass failed".
+std::optional<std::string_view> assertion_in(std::string_view errors) {
   for (const std::string_view line : split(errors, "\n")) {
     for (const char* mark : {"Assertion", "LLVM ERROR", "UNREACHABLE", "terminate called"}) {
-      if (const auto at = line.find(mark); at != std::string_view::npos) {
-        return std::string(line.substr(at));
-      }
+      if (const auto at = line.find(mark); at != std::string_view::npos) return line.substr(at);
     }
   }
-  return "it " + exit.describe();
+  return std::nullopt;
 }
 
 // Compilers print why a pass failed, and tell their caller only that it did.
@@ -55,9 +53,19 @@ void add_diagnostics(std::span<Reply> replies, std::string_view errors) {
   for (Reply& reply : replies) {
     auto* verdict = std::get_if<Verdict>(&reply);
     if (verdict == nullptr || !verdict->finding || errors.empty()) continue;
-    verdict->finding->explanation +=
+    Finding& finding = *verdict->finding;
+    if (const auto assertion = assertion_in(errors)) finding.cause = cause_from(*assertion);
+    finding.explanation +=
         fmt::format("\nIt printed:\n{}", trimmed(errors.substr(0, kMostErrorText)));
   }
+}
+
+// Most adapters take only [rows, extent], which a lone row also is.
+Reduction as_one_row(Reduction reduction) {
+  reduction.shape.insert(reduction.shape.begin(), 1);
+  reduction.axes = {1};
+  if (!reduction.strides.empty()) reduction.strides.insert(reduction.strides.begin(), 1);
+  return reduction;
 }
 
 // Stopped from outside, by the user or for lack of memory, or done with no reply.
@@ -125,7 +133,9 @@ class Adapter final : public Subject {
         throw UserError(fmt::format("{} has no knob '{}'", name_, knob));
       }
     }
-    return with_every_knob(*wanted.reduction);
+    const Reduction reduction = with_every_knob(*wanted.reduction);
+    if (reduction.shape.size() != 1 || !declaration_.why_unsupported(reduction)) return reduction;
+    return as_one_row(reduction);
   }
 
   Child start(Declaration& declared) const {
@@ -191,7 +201,8 @@ class Adapter final : public Subject {
     const Exit exit = child.wait(deadline_after(kAdapterExitLimit));
     const std::string errors = last_errors(child);
     if (!is_compilers_fault(exit)) return tool_failure("with no reply, it " + exit.describe());
-    return compiler_failure(FindingKind::CompilerCrash, crash_summary(exit, errors), errors);
+    const std::string ending = "it " + exit.describe();
+    return compiler_failure(FindingKind::CompilerCrash, assertion_in(errors).value_or(ending), errors);
   }
 
   // A batch that fails as a whole is halved until the failure belongs to one case.

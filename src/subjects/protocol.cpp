@@ -309,14 +309,18 @@ std::vector<Reply> parse_replies(const Declaration& declaration,
   });
 }
 
-Verdict compiler_failure(FindingKind kind, std::string_view summary, std::string_view details) {
+std::string cause_from(std::string_view summary) {
   std::string cause(summary.substr(0, kLongestQuote));
   std::erase_if(cause, [](unsigned char letter) { return std::isdigit(letter) != 0; });
+  return cause;
+}
+
+Verdict compiler_failure(FindingKind kind, std::string_view summary, std::string_view details) {
   const std::string explanation =
       fmt::format("The compiler {}: {}\n{}", kind == FindingKind::CompilerHang ? "hung" : "crashed",
                   summary, trimmed(details));
   return {.status = Status::Failed,
-          .finding = Finding{kind, std::move(cause), std::string(trimmed(explanation))}};
+          .finding = Finding{kind, cause_from(summary), std::string(trimmed(explanation))}};
 }
 
 }  // namespace redfuzz

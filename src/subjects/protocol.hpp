@@ -39,7 +39,9 @@ using Reply = std::variant<ForeignKernel, Verdict>;
 std::vector<Reply> parse_replies(const Declaration& declaration,
                                  std::span<const Reduction> reductions, std::string_view line);
 
-// A finding whose signature is `summary` without its numbers.
+// For a signature: the start of a compiler's message, without its numbers.
+std::string cause_from(std::string_view summary);
+
 Verdict compiler_failure(FindingKind kind, std::string_view summary, std::string_view details);
 
 }  // namespace redfuzz

@@ -53,6 +53,10 @@ TEST(Adapter, GetsADigestedCase) {
   }
 }
 
+TEST(Adapter, GetsALoneRowAsAMatrix) {
+  EXPECT_THAT(verdict_on(acting("echo", {{"shape", "7"}})).reason, HasSubstr(R"("shape": [1, 7])"));
+}
+
 TEST(Adapter, KeepsOneChildBetweenCases) {
   EXPECT_EQ(verdict_on(acting("echo")).reason, verdict_on(acting("echo")).reason);
 }
@@ -80,7 +84,7 @@ TEST(Adapter, DeclinesWhatIsOutsideItsDeclaration) {
 TEST(Adapter, ReportsACrashAndGoesOn) {
   for (const auto& [act, cause] : {std::pair{"abort", "Assertion `lanes == ' failed."},
                                    {"exit", "it exited with code "},
-                                   {"report-crash", "pass  failed"}}) {
+                                   {"survive-assertion", "Assertion `a == b' failed."},{"report-crash", "pass  failed"}}) {
     const Finding finding = verdict_on(acting(act)).finding.value_or(Finding{});
     EXPECT_EQ(finding.kind, FindingKind::CompilerCrash) << act;
     EXPECT_EQ(finding.cause, cause);

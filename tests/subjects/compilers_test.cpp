@@ -50,7 +50,7 @@ TEST_F(Mlir, PassesEachFormOfReduction) {
   EXPECT_THAT(outcomes({{"block", "64"}, {"reduce", "xyz"}, {"shape", "5,100"}},
                        {{{"result", "all"}, {"op", "max"}},
                         {{"knob.form", "all-reduce-region"}, {"type", "i64"}},
-                        {{"knob.form", "subgroup-native"}, {"type", "u32"}, {"op", "min"}},
+                        {{"knob.form", "subgroup-native"}, {"type", "i32"}, {"op", "min"}},
                         {{"knob.form", "subgroup-shuffles"},
                          {"knob.cluster_size", "4"},
                          {"knob.cluster_stride", "2"},

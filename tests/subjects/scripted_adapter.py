@@ -42,7 +42,18 @@ REPLIES: dict[str, Any] = {
         "buffers": [{"name": "out", "fill": 5}, {"name": "spare", "type": "u8", "shape": [3]}],
     },
 }
-OTHER_ACTS = ["echo", "abort", "litter", "exit", "quit", "killed", "hang", "garble", "two-lines"]
+OTHER_ACTS = [
+    "echo",
+    "abort",
+    "survive-assertion",
+    "litter",
+    "exit",
+    "quit",
+    "killed",
+    "hang",
+    "garble",
+    "two-lines",
+]
 
 
 def answer(case: dict[str, Any]) -> str:
@@ -52,6 +63,9 @@ def answer(case: dict[str, Any]) -> str:
         os.abort()
     if act == "report-crash":
         print("error: no layout fits", file=sys.stderr, flush=True)
+    if act == "survive-assertion":
+        print("python: a.cpp:60: Assertion `a == b' failed.", file=sys.stderr, flush=True)
+        return json.dumps(REPLIES["report-crash"])
     if act == "litter":
         print(tempfile.mkstemp()[1], file=sys.stderr, flush=True)
         os.abort()

@@ -7,6 +7,7 @@
 
 #include "model/error.hpp"
 #include "model/text.hpp"
+#include "model/validity.hpp"
 #include "process/process.hpp"
 #include "serve.hpp"
 
@@ -202,8 +203,9 @@ std::string program_of(const Request& request, const Geometry& shape, int copies
 }
 
 bool uses_redux(const Request& request, const Geometry& shape) {
+  const bool is_lowered = is_extreme(request.op) ? is_signed(request.type) : request.op != Op::Prod;
   return shape.native && !is_amd(request.target) && request.target >= Target::Sm80 &&
-         is_integer(request.type) && size_of(request.type) == 4 && request.op != Op::Prod;
+         is_integer(request.type) && size_of(request.type) == 4 && is_lowered;
 }
 
 // Lowering arith before gpu keeps minnumf and maxnumf from calling the vendors' device libraries.
