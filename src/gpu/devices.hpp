@@ -27,7 +27,7 @@ struct DeviceList {
 // Asks a worker process, so this one never loads a driver.
 DeviceList list_devices(Vendor vendor);
 
-// What turns PTX or AMD code into a device's own: "nvJitLink 13.0". Throws CannotCheck if missing.
+// What turns PTX or AMD code into a device's own: "ptxas 13.0.88". Throws CannotCheck if missing.
 std::string assembler_version(Vendor vendor);
 
 // A GPU worker is this same program, started again. So main() must begin with

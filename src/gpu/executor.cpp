@@ -5,8 +5,10 @@
 #include <atomic>
 #include <deque>
 
+#include "gpu/pool.hpp"
 #include "gpu/stage.hpp"
 #include "model/error.hpp"
+#include "toolchain/clang.hpp"
 
 namespace redfuzz {
 namespace {
@@ -32,6 +34,10 @@ GpuOutcome outcome_of(const Assembled& failure) {
 
 }  // namespace
 
+std::string assembler_version(Vendor vendor) {
+  return vendor == Vendor::Nvidia ? ptx_assembler_version() : clang_version();
+}
+
 struct GpuExecutor::State {
   // The jobs are those with these indices.
   void run_on(std::size_t device, std::span<const GpuJob> jobs, const std::vector<int>& indices,
@@ -43,7 +49,6 @@ struct GpuExecutor::State {
 
   std::vector<DeviceInfo> infos;
   std::deque<Device> devices;
-  Assemblers assemblers;
   std::map<std::string, KernelCache> caches;  // by architecture
 
   std::atomic<std::size_t> calls = 0;
@@ -60,7 +65,7 @@ GpuExecutor::GpuExecutor(Vendor vendor, std::chrono::milliseconds timeout)
   state_->infos = list.devices;
   for (int ordinal = 0; const DeviceInfo& info : list.devices) {
     if (ordinal > 0) state_->devices.emplace_back(vendor, ordinal, file, timeout);
-    state_->caches.try_emplace(info.architecture, info.architecture, state_->assemblers);
+    state_->caches.try_emplace(info.architecture, info.architecture);
     ++ordinal;
   }
 }

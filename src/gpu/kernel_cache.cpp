@@ -20,6 +20,15 @@ DeviceKernel kernel_from(Assembled assembled) {
   return {std::make_shared<Module>(Module{++last_id, std::move(assembled.text)})};
 }
 
+// It does not throw, since other threads may be waiting for the result.
+Assembled assembled_or_refused(const std::string& ptx, const std::vector<std::string>& options) {
+  try {
+    return try_to_assemble_ptx(ptx, options);
+  } catch (const CannotCheck& error) {
+    return {Assembled::Kind::Refused, error.what()};
+  }
+}
+
 std::string cache_key(const Workload& workload, const Program* program) {
   std::string key;
   if (program != nullptr) {
@@ -66,7 +75,7 @@ void KernelCache::assemble_together(std::span<Claim> claims) {
   }
   // 64 registers a thread is what lets a block of 1,024 launch.
   DeviceKernel kernel =
-      kernel_from(assemblers_.assemble(ptx, {"-arch=" + architecture_, "-maxrregcount=64"}));
+      kernel_from(assembled_or_refused(ptx, {"-arch=" + architecture_, "-maxrregcount=64"}));
   if (!kernel.module && claims.size() > 1) {
     assemble_together(claims.first(claims.size() / 2));
     assemble_together(claims.subspan(claims.size() / 2));
@@ -83,7 +92,7 @@ Assembled KernelCache::assemble_device_code(const Workload& workload) {
   if (!is_amd(workload.target)) {
     // PTX for sm_90a must be assembled as that, and not as sm_90.
     const bool specific = code.text.find(".target " + architecture_ + "a") != std::string::npos;
-    return assemblers_.assemble(code.text, {"-arch=" + architecture_ + (specific ? "a" : "")});
+    return assembled_or_refused(code.text, {"-arch=" + architecture_ + (specific ? "a" : "")});
   }
   try {
     return {Assembled::Kind::Image, compile_code_object(code, workload.target)};

@@ -10,9 +10,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "gpu/assemblers.hpp"
 #include "gpu/device.hpp"
 #include "ir/workload.hpp"
+#include "toolchain/assembler.hpp"
 
 namespace redfuzz {
 
@@ -25,8 +25,7 @@ struct DeviceKernel {
 // For devices of one architecture.
 class KernelCache {
  public:
-  KernelCache(std::string architecture, Assemblers& assemblers)
-      : architecture_(std::move(architecture)), assemblers_(assemblers) {}
+  explicit KernelCache(std::string architecture) : architecture_(std::move(architecture)) {}
 
   // For each workload, one kernel a launch. Thread-safe; the caller waits for the assembler.
   std::vector<std::vector<DeviceKernel>> kernels_of(std::span<const Workload* const> workloads);
@@ -47,7 +46,6 @@ class KernelCache {
   Assembled assemble_device_code(const Workload& workload);
 
   std::string architecture_;
-  Assemblers& assemblers_;
   std::atomic<std::int64_t> assembled_ = 0;
 
   std::mutex mutex_;

@@ -2,7 +2,6 @@
 
 #include <sys/resource.h>
 
-#include "gpu/assemblers.hpp"
 #include "gpu/device_server.hpp"
 #include "gpu/devices.hpp"
 #include "model/error.hpp"
@@ -33,16 +32,12 @@ Parent::Parent() : replies_(fdopen(dup(STDOUT_FILENO), "w")) { dup2(STDERR_FILEN
 
 std::optional<int> run_if_gpu_worker(int argc, char** argv) {
   main_has_worker_hook = true;
-  if (argc < 3 || argv[1] != kWorkerFlag) return std::nullopt;
+  if (argc != 4 || argv[1] != kWorkerFlag) return std::nullopt;
 
   const rlimit no_core_files{};
   setrlimit(RLIMIT_CORE, &no_core_files);
   Parent parent;
-  if (argc == 3) {
-    serve_assembler(parent);
-  } else {
-    serve_device(parent, parse_name<Vendor>(argv[2], "vendor"), std::stoi(argv[3]));
-  }
+  serve_device(parent, parse_name<Vendor>(argv[2], "vendor"), std::stoi(argv[3]));
   return 0;
 }
 

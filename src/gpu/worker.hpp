@@ -1,4 +1,4 @@
-// A worker is this program started again, to do what may crash or hang.
+// A worker is this program started again, to hold a context that a kernel may end.
 #pragma once
 
 #include <cstdio>
@@ -13,8 +13,8 @@ namespace redfuzz {
 // The parent's end.
 class Worker {
  public:
-  // `role` is the words that run_if_gpu_worker() dispatches on. Throws CannotCheck.
-  explicit Worker(const std::vector<std::string>& role, int shared_descriptor = -1);
+  // `role` is the vendor and the device's number. Throws CannotCheck.
+  Worker(const std::vector<std::string>& role, int shared_descriptor);
 
   // A failure to send shows in the next receive().
   template <class Message>

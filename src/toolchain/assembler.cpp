@@ -2,91 +2,61 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
-#include <memory>
-#include <utility>
-
 #include "model/error.hpp"
+#include "process/process.hpp"
 #include "toolchain/shared_library.hpp"
 
 namespace redfuzz {
 namespace {
 
-// The part of nvJitLink.h that we use. Every function gives 0 for success.
-struct JitLink {
-  static constexpr int kInputPtx = 2;
+constexpr std::chrono::seconds kAssemblerTimeLimit{120};
+constexpr std::size_t kMostAssemblerLog = 600;
 
-  static const JitLink& loaded() {
-    static const JitLink instance;
-    return instance;
+std::string find_ptxas() {
+  for (const std::string& folder : cuda_search_folders("bin")) {
+    if (auto path = find_program(folder + "ptxas")) return *path;
   }
+  throw CannotCheck(
+      "the CUDA toolkit's ptxas was not found (under CUDA_HOME, on PATH or in /usr/local/cuda)");
+}
 
-  JitLink() {
-    const SharedLibrary library("the CUDA toolkit's nvJitLink",
-                                cuda_library_candidates("nvJitLink"));
-    int (*version)(unsigned* major, unsigned* minor) = nullptr;
-    library.bind(version, "nvJitLinkVersion");
-    version(&release.first, &release.second);
-    library.bind(create, "nvJitLinkCreate");
-    library.bind(destroy, "nvJitLinkDestroy");
-    library.bind(add_data, "nvJitLinkAddData");
-    library.bind(complete, "nvJitLinkComplete");
-    library.bind(cubin_size, "nvJitLinkGetLinkedCubinSize");
-    library.bind(cubin, "nvJitLinkGetLinkedCubin");
-    library.bind(log_size, "nvJitLinkGetErrorLogSize");
-    library.bind(log, "nvJitLinkGetErrorLog");
+Assembled run_ptxas(const Command& command, const std::string& ptx) {
+  using enum Assembled::Kind;
+  Completed done = run_to_completion(command, ptx, kAssemblerTimeLimit);
+  if (done.exit.succeeded()) return {Image, std::move(done.output)};
+  const std::string log = done.errors.substr(0, kMostAssemblerLog);
+  if (done.exit.signal == 0 && log.find("Internal compiler error") == std::string::npos) {
+    return {Refused, log};
   }
-
-  std::string log_of(void* handle) const {
-    std::size_t size = 0;
-    if (handle == nullptr || log_size(handle, &size) != 0) return {};
-    std::string text(size + 1, '\0');
-    log(handle, text.data());
-    text.resize(std::strlen(text.c_str()));
-    return text;
-  }
-
-  std::pair<unsigned, unsigned> release;
-  int (*create)(void** handle, unsigned count, const char** options);
-  int (*destroy)(void** handle);
-  int (*add_data)(void* handle, int type, const void* data, std::size_t size, const char* name);
-  int (*complete)(void* handle);
-  int (*cubin_size)(void* handle, std::size_t* size);
-  int (*cubin)(void* handle, void* bytes);
-  int (*log_size)(void* handle, std::size_t* size);
-  int (*log)(void* handle, char* text);
-};
+  return {done.exit.timed_out ? Hung : Crashed,
+          fmt::format("The assembler {}. {}", done.exit.describe(), log)};
+}
 
 }  // namespace
 
-std::string assemble_ptx(const std::string& ptx, const std::vector<std::string>& options) {
-  const JitLink& api = JitLink::loaded();
-  std::vector<const char*> words{"-O3"};
-  // The cache on disk would only fill up with kernels that never come again. 12.4 lacks the option.
-  if (api.release >= std::pair(12U, 6U)) words.push_back("-no-cache");
-  for (const std::string& option : options) words.push_back(option.c_str());
+Assembled try_to_assemble_ptx(const std::string& ptx, const std::vector<std::string>& options) {
+  // -O3 is the default, and saying so would make it refuse PTX that was compiled with -G.
+  Command command{{find_ptxas(), "/proc/self/fd/0", "-o", "/proc/self/fd/1"}};
+  command.words.insert(command.words.end(), options.begin(), options.end());
+  Assembled first = run_ptxas(command, ptx);
+  // Something else may have killed the process, so only a second crash counts.
+  if (first.kind == Assembled::Kind::Crashed) return run_ptxas(command, ptx);
+  return first;
+}
 
-  void* handle = nullptr;
-  const auto release = [&](void** owned) {
-    if (*owned != nullptr) api.destroy(owned);
-  };
-  const std::unique_ptr<void*, decltype(release)> owner(&handle, release);
-  const auto check = [&](int code) {
-    if (code != 0) throw UserError(fmt::format("nvJitLink error {}: {}", code, api.log_of(handle)));
-  };
-  check(api.create(&handle, words.size(), words.data()));
-  check(api.add_data(handle, JitLink::kInputPtx, ptx.c_str(), ptx.size() + 1, "kernels.ptx"));
-  check(api.complete(handle));
-  std::size_t size = 0;
-  check(api.cubin_size(handle, &size));
-  std::string cubin(size, '\0');
-  check(api.cubin(handle, cubin.data()));
-  return cubin;
+std::string assemble_ptx(const std::string& ptx, const std::vector<std::string>& options) {
+  Assembled assembled = try_to_assemble_ptx(ptx, options);
+  if (assembled.kind != Assembled::Kind::Image) throw UserError(assembled.text);
+  return std::move(assembled.text);
 }
 
 std::string ptx_assembler_version() {
-  const auto [major, minor] = JitLink::loaded().release;
-  return fmt::format("nvJitLink {}.{}", major, minor);
+  const std::string path = find_ptxas();
+  // "Cuda compilation tools, release 13.0, V13.0.88"
+  const std::string said = run_to_completion({{path, "--version"}}, "", kAssemblerTimeLimit).output;
+  const std::size_t mark = said.find(", V");
+  if (mark == std::string::npos) throw CannotCheck(path + " does not say its version");
+  return "ptxas " + said.substr(mark + 3, said.find('\n', mark) - mark - 3);
 }
 
 }  // namespace redfuzz

@@ -32,16 +32,20 @@ void* SharedLibrary::require(const char* symbol) const {
   throw CannotCheck(fmt::format("{} is too old: it lacks {}", path_, symbol));
 }
 
-std::vector<std::string> cuda_library_candidates(const std::string& name) {
+std::vector<std::string> cuda_search_folders(const std::string& part) {
   std::vector<std::string> folders;
   for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
-    if (const char* root = std::getenv(variable)) folders.push_back(std::string(root) + "/lib64/");
+    if (const char* root = std::getenv(variable))
+      folders.push_back(fmt::format("{}/{}/", root, part));
   }
   folders.emplace_back();
-  folders.emplace_back("/usr/local/cuda/lib64/");
+  folders.push_back(fmt::format("/usr/local/cuda/{}/", part));
+  return folders;
+}
 
+std::vector<std::string> cuda_library_candidates(const std::string& name) {
   std::vector<std::string> candidates;
-  for (const std::string& folder : folders) {
+  for (const std::string& folder : cuda_search_folders("lib64")) {
     for (const char* version : {".13", ".12", ""}) {
       candidates.push_back(fmt::format("{}lib{}.so{}", folder, name, version));
     }

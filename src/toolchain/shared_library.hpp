@@ -30,8 +30,11 @@ class SharedLibrary {
   std::string path_;
 };
 
-// Where a library of the CUDA toolkit, such as "nvrtc", may be: under CUDA_HOME or CUDA_PATH, on
-// the loader's path, then under /usr/local/cuda.
+// Where the CUDA toolkit's "bin" or "lib64" may be, each with a final slash: under CUDA_HOME or
+// CUDA_PATH, then "" for the system's own search, then under /usr/local/cuda.
+std::vector<std::string> cuda_search_folders(const std::string& part);
+
+// The names to try for a library of the toolkit, such as "nvrtc".
 std::vector<std::string> cuda_library_candidates(const std::string& name);
 
 }  // namespace redfuzz

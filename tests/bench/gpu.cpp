@@ -13,12 +13,12 @@
 #include "emit/source.hpp"
 #include "faults/faults.hpp"
 #include "generators/cases.hpp"
-#include "gpu/assemblers.hpp"
 #include "harness.hpp"
 #include "judge/judge.hpp"
 #include "lower/build.hpp"
 #include "lower/lower.hpp"
 #include "model/error.hpp"
+#include "toolchain/assembler.hpp"
 #include "toolchain/shared_library.hpp"
 
 namespace redfuzz::bench {
@@ -60,12 +60,9 @@ double assembling_alone(benchmark::State& state) {
     }
   });
   state.counters["kernels"] = seen.size();
-  Assemblers assemblers;
   return seen.size() / seconds_of([&] {
            on_all_cores(modules.size(), [&](int number) {
-             const Assembled done =
-                 assemblers.assemble(modules[number], {"-arch=sm_90", "-maxrregcount=64"});
-             if (done.kind != Assembled::Kind::Image) throw CannotCheck(done.text);
+             assemble_ptx(modules[number], {"-arch=sm_90", "-maxrregcount=64"});
            });
          });
 }

@@ -36,7 +36,8 @@ double megabytes_of(int process) {
   for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
     const std::string other = entry.path().filename();
     const bool is_process = other[0] >= '1' && other[0] <= '9';
-    if (is_process && status_of(other, "PPid:") == process) kilobytes += status_of(other, "RssAnon:");
+    if (is_process && status_of(other, "PPid:") == process)
+      kilobytes += status_of(other, "RssAnon:");
   }
   return kilobytes / 1024;
 }
@@ -121,8 +122,9 @@ Timed time_program(const std::vector<std::string>& words) {
   timed.seconds = seconds_of([&] {
     ChildProcess child({words});
     // No output is that long, so each read lasts until the deadline or the program's end.
-    while (child.read(nullptr, ChildProcess::kMostOutput * 2, deadline_after(250ms)) ==
-           Transfer::TimedOut) {
+    for (auto wait = 20ms; child.read(nullptr, 2 * ChildProcess::kMostOutput,
+                                      deadline_after(wait)) == Transfer::TimedOut;
+         wait = std::min(2 * wait, 500ms)) {
       timed.peak_megabytes = std::max(timed.peak_megabytes, megabytes_of(child.id()));
     }
     const Exit exit = child.wait(deadline_after(1h));

@@ -10,7 +10,7 @@ endfunction()
 redfuzz_tests(gpu USES judge)
 target_compile_definitions(gpu_tests PRIVATE FAKE_ROOT="${CMAKE_CURRENT_BINARY_DIR}/fake")
 redfuzz_fake_library(cuda libcuda.so.1 cuda.cpp)
-redfuzz_fake_library(jitlink libnvJitLink.so.13 jitlink.cpp)
+configure_file(fake/ptxas fake/bin/ptxas COPYONLY)
 
 add_executable(gpu_sample EXCLUDE_FROM_ALL sample.cpp)
 target_link_libraries(gpu_sample PRIVATE redfuzz_judge)

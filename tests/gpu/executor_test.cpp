@@ -4,7 +4,9 @@
 
 #include "fixture.hpp"
 #include "model/error.hpp"
+#include "process/process.hpp"
 #include "subjects/subject.hpp"
+#include "toolchain/assembler.hpp"
 #include "toolchain/clang.hpp"
 
 namespace redfuzz::fake {
@@ -154,8 +156,10 @@ TEST_F(FakeGpu, PassesNothingOfABatchWhoseFaultCannotBePinned) {
 
 TEST_F(FakeGpu, PinsTheAssemblersFailures) {
   EXPECT_THAT(results_of({own_workload(Right, 1), own_workload(Right, kRefusedConstant),
-                          own_workload(Right, 2), own_workload(Right, kCrashingConstant)}),
-              ElementsAre("right", HasSubstr("bad constant"), "right", "compiler-crash assembler"));
+                          own_workload(Right, 2), own_workload(Right, kCrashingConstant),
+                          own_workload(Right, kConfusingConstant)}),
+              ElementsAre("right", HasSubstr("bad constant"), "right", "compiler-crash assembler",
+                          "compiler-crash assembler"));
 }
 
 TEST_F(FakeGpu, RunsOlderTargetsButNotNewer) {
@@ -174,6 +178,17 @@ TEST_F(FakeGpu, ListsDevicesOrSaysWhyNot) {
   set("FAKE_GPU_COUNT", "0");
   EXPECT_THAT(list_devices(Vendor::Nvidia).why_none, HasSubstr("the driver reports"));
   EXPECT_THROW(GpuExecutor(Vendor::Nvidia, 1s), CannotCheck);
+}
+
+TEST(Ptxas, TakesCodeCompiledForDebugging) {
+  if (!find_program("ptxas")) GTEST_SKIP() << "no ptxas";
+  const std::string ptx = R"(.version 7.0
+.target sm_75, debug
+.address_size 64
+.visible .entry k() { ret; }
+.section .debug_info { }
+)";
+  EXPECT_THAT(assemble_ptx(ptx, {"-arch=sm_75"}), testing::StartsWith("\177ELF"));
 }
 
 #ifdef REDFUZZ_HAS_HIP

@@ -70,8 +70,7 @@ void launch_sample(int count, std::string_view fault) {
   for (const Workload& workload : workloads) pointers.push_back(&workload);
 
   Sampler sampler;
-  Assemblers assemblers;
-  KernelCache cache(sampler.architecture(), assemblers);
+  KernelCache cache(sampler.architecture());
   const auto kernels = cache.kernels_of(pointers);
   for (std::size_t i = 0; i < workloads.size(); ++i) sampler.run(workloads[i], kernels[i]);
   fmt::print("launched {} cases, with {} distinct kernels\n", workloads.size(), cache.assembled());
@@ -81,7 +80,6 @@ void launch_sample(int count, std::string_view fault) {
 }  // namespace redfuzz
 
 int main(int argc, char** argv) try {
-  if (const auto code = redfuzz::run_if_gpu_worker(argc, argv)) return *code;
   redfuzz::launch_sample(argc > 1 ? std::stoi(argv[1]) : 200, argc > 2 ? argv[2] : "");
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());

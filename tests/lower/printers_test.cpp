@@ -74,7 +74,7 @@ TEST(Printers, RefuseTheOtherVendorsLanguage) {
 }
 
 TEST(Printers, PtxAssemblesForEachTarget) {
-  if (!is_installed(ptx_assembler_version)) GTEST_SKIP() << "no nvJitLink";
+  if (!is_installed(ptx_assembler_version)) GTEST_SKIP() << "no ptxas";
   for (const Target target : all_of_enum<Target>()) {
     if (is_amd(target)) continue;
     const std::string name(name_of(target));

@@ -27,6 +27,7 @@ enum class Behaviour : std::uint32_t {
 };
 
 // Constants that upset the fake assembler when a kernel holds them.
-constexpr std::uint32_t kRefusedConstant = 777'000'001, kCrashingConstant = 777'000'002;
+constexpr std::uint32_t kRefusedConstant = 777'000'001, kCrashingConstant = 777'000'002,
+                        kConfusingConstant = 777'000'003;
 
 }  // namespace redfuzz::fake
