@@ -147,6 +147,8 @@ class SimulatedTrial {
       if (!doubt) continue;
       for (const Input& witness : doubt->witnesses) {
         std::optional<Finding> finding = try_input(witness, schedule);
+        // A witness may be so large that a checked sum overflows, and then rightly trips.
+        if (finding && finding->kind == FindingKind::Trap && asserts()) continue;
         if (finding && finding->kind == FindingKind::WrongValue)
           explain_by_doubt(*finding, workload_, *doubt);
         if (finding) return finding;

@@ -10,8 +10,6 @@
 namespace redfuzz::amd_test {
 namespace {
 
-using ThroughClang = WithLlvm;
-
 std::vector<Case> generated(Target target, int first, int count) {
   const CaseGenerator generator(
       CaseSpace::of_lowering({{"target", {std::string(name_of(target))}}}));
@@ -78,27 +76,48 @@ TEST(DppScanTail, ZeroAndOneGiveFour) {
   EXPECT_THAT(scan_tail_trace("2", 1), testing::EndsWith(" 4 4 -*62\n"));
 }
 
-// REDFUZZ_HIP_CASES sets the number of cases for each target.
-TEST_F(ThroughClang, GeneratedCasesCompileAndAgreeWithTheOracle) {
-  const char* asked = std::getenv("REDFUZZ_HIP_CASES");
-  const int count = asked != nullptr ? std::stoi(asked) : 8;
-  for (int first = 0; const Target target : kFiveTargets) {
-    const std::vector<Case> cases = generated(target, std::exchange(first, first + count), count);
-    for (std::span<const Case> left = cases; !left.empty();) {
-      const auto batch = left.first(std::min<std::size_t>(left.size(), 16));
-      left = left.subspan(batch.size());
-      std::set<std::string> compiled;
-      for (std::size_t i = 0; const Built& built : builtin_source_subject().build(batch)) {
-        EXPECT_THAT(outcome_of(built), passes()) << format_case(batch[i]);
-        ++i;
-        const auto* workload = std::get_if<Workload>(&built.outcome);
-        if (workload == nullptr || !compiled.insert(workload->device_code->text).second) continue;
-        EXPECT_THAT(compile_code_object(*workload->device_code, target),
-                    testing::StartsWith("\177ELF"));
-      }
-    }
+using CheckedSum = WithLlvm;
+
+// clang adds such halves in a way that the proof doubts, and its witness overflows.
+TEST_F(CheckedSum, OfLongIntegersTripsNoAssertion) {
+  const std::vector<Case> one{{reduction_from({{"target", "gfx1030"},
+                                               {"op", "checked-sum"},
+                                               {"type", "u64"},
+                                               {"block", "9"},
+                                               {"strategy", "dpp-cluster"}})}};
+  EXPECT_THAT(outcome_of(builtin_source_subject().build(one)[0]), passes());
+}
+
+class ThroughClang : public WithLlvm, public testing::WithParamInterface<Target> {};
+
+void expect_right_through_clang(std::span<const Case> batch, Target target) {
+  std::set<std::string> compiled;
+  for (std::size_t i = 0; const Built& built : builtin_source_subject().build(batch)) {
+    SCOPED_TRACE(format_case(batch[i++]));
+    EXPECT_THAT(outcome_of(built), passes());
+    const auto* workload = std::get_if<Workload>(&built.outcome);
+    if (workload == nullptr || !compiled.insert(workload->device_code->text).second) continue;
+    std::string object;
+    EXPECT_NO_THROW(object = compile_code_object(*workload->device_code, target));
+    EXPECT_THAT(object, testing::StartsWith("\177ELF"));
   }
 }
+
+// REDFUZZ_HIP_CASES sets the number of cases for each target.
+TEST_P(ThroughClang, GeneratedCasesCompileAndAgreeWithTheOracle) {
+  const char* asked = std::getenv("REDFUZZ_HIP_CASES");
+  const int count = asked != nullptr ? std::stoi(asked) : 8;
+  const int number = static_cast<int>(GetParam()) - static_cast<int>(kFiveTargets[0]);
+  const std::vector<Case> cases = generated(GetParam(), number * count, count);
+  const int most = builtin_source_subject().batch_size();
+  for (int first = 0; first < count; first += most) {
+    expect_right_through_clang(std::span(cases).subspan(first, std::min(most, count - first)),
+                               GetParam());
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Amd, ThroughClang, testing::ValuesIn(kFiveTargets),
+                         [](const auto& test) { return std::string(name_of(test.param)); });
 
 }  // namespace
 }  // namespace redfuzz::amd_test
