@@ -30,11 +30,17 @@ struct Claim {
 
 // Why there is no proof. It is a failure only once one of its witnesses has been run and fails.
 struct Doubt {
+  struct Blamed {
+    SiteId site;
+    std::string what;
+  };
+
   std::string cause;
   std::string explanation;     // one sentence, without its end
   std::optional<SiteId> site;  // the instruction that it is about
   std::vector<Mark> marks;
   std::vector<Input> witnesses;  // the smallest inputs that should show it
+  std::vector<Blamed> blamed;    // where no one instruction is at fault
 };
 
 // Nothing if the claim holds for every input, up to rounding. Outputs that are constants are left

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "model/validity.hpp"
+#include "oracles/proof/blame.hpp"
 
 namespace redfuzz {
 namespace proof {
@@ -104,6 +105,8 @@ std::optional<Doubt> doubt_about_counts(const Claim& claim, std::int64_t output,
     doubt.explanation += fmt::format("{} {} {}{}", doubt.witnesses.empty() ? "" : " and", verb,
                                      format_elements(claim.input(), elements), rest);
     doubt.witnesses.push_back(witness(claim, plain, {elements.back()}, hot));
+    doubt.blamed = blame_for(claim, output, elements.back(),
+                             *marked[claim.input().storage_index(elements.back())]);
   };
   mention(lost, "lacks", "");
   for (const auto& [count, elements] : repeated) {

@@ -65,7 +65,10 @@ void explain_by_doubt(Finding& finding, const Workload& workload, const Doubt& d
                                     doubt.site ? ", at " + place_of(workload, *doubt.site) : "",
                                     "For the failing input, " + first_mismatch(finding));
   finding.marks = doubt.marks;
+  finding.sites.clear();
   if (doubt.site) finding.sites = {site_of(workload, *doubt.site, doubt.explanation)};
+  for (const auto& [site, what] : doubt.blamed)
+    finding.sites.push_back(site_of(workload, site, what));
 }
 
 }  // namespace redfuzz

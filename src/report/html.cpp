@@ -36,7 +36,7 @@ svg .letter{fill:#fff;font-weight:700;text-anchor:middle}
 .legend span{margin-right:1.2rem;white-space:nowrap}
 .legend i{display:inline-block;width:.8em;height:.8em;margin-right:.35em;border-radius:2px;background:var(--c)}
 rect,path{fill:var(--c)}.even{--c:#8b949e40}.odd{--c:#8b949e80}
-.lost,.failed{--c:#d1242f}.doubled{--c:#0969da}.racing{--c:#bc4c00}.undefined{--c:#8250df}.offending{--c:#bf3989}
+.lost,.failed{--c:#d1242f}.doubled{--c:#0969da}.racing{--c:#bc4c00}.undefined{--c:#8250df}.offending{--c:#1b7c83}
 .proved{--c:#7cc4e8}.tested{--c:#b9e0a5}.unchecked{--c:#d4a72c}.declined{--c:#8b949e60}.not-run{--c:#8b949e20}
 .map{display:grid;grid-template-columns:repeat(auto-fill,minmax(5.5rem,1fr));gap:.5rem}
 .map .small{background:var(--panel)}.map .large{grid-area:span 6/span 6}.map .large text{font-size:2.6px}.map .small text{font-size:14px}
@@ -81,7 +81,7 @@ std::string listing_html(const Listing& listing) {
     html =
         fmt::format("<h3>Guilty lines in {}</h3>{}", name, listing_lines(listing, kContextLines));
   }
-  return html + fmt::format("<details><summary>All of {}</summary>{}</details>", name,
+  return html + fmt::format("<details><summary>The listing of {}</summary>{}</details>", name,
                             listing_lines(listing, std::nullopt));
 }
 

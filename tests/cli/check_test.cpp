@@ -47,6 +47,7 @@ TEST_F(Check, SweepsATemplateDownToItsSmallestFailure) {
   EXPECT_EQ(summary["failed"], 2);
   const Json& finding = summary["findings"].at(0);
   EXPECT_EQ(finding["threads"], 3);
+  EXPECT_EQ(finding["details"]["sites"].at(0)["line"], 14);
   EXPECT_EQ(finding["nearest-passing"], "x=2 BUG=1 in place of x=3 BUG=1");
   expect_exit(1, "redfuzz " + finding["description"].get<std::string>());
 }
