@@ -30,6 +30,10 @@ __device__ inline T* in_cluster_block(T* shared, unsigned rank) {
   return shared;
 }
 )";
+constexpr std::string_view kHipTrapHelper =
+    R"(// Inlined, a trap can crash clang 22's back end for gfx1100 (LLVM #208912).
+[[noreturn]] __device__ __attribute__((noinline)) inline void trap_wave() { __builtin_trap(); }
+)";
 constexpr std::string_view kWaveBarrierHelper = R"(__device__ inline void sync_wave() {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
   __builtin_amdgcn_wave_barrier();
@@ -177,7 +181,8 @@ class KernelPrinter {
         return statement.scope == Scope::Block ? "__threadfence_block()" : "__threadfence()";
       case Opcode::Exit: return fmt::format("if ({}) return", operand(0));
       case Opcode::Trap:
-        return fmt::format("if ({}) __{}trap()", operand(0), hip_ ? "builtin_" : "");
+        if (hip_) helpers_.insert(kHipTrapHelper);
+        return fmt::format("if ({}) {}()", operand(0), hip_ ? "trap_wave" : "__trap");
       case Opcode::Barrier:
         if (statement.operands[1] == kAbsent) return "__syncthreads()";
         return assembly(fmt::format("bar.sync {}, {}", kernel_.nodes[statement.operands[0]].value,

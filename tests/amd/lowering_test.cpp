@@ -88,6 +88,18 @@ TEST_F(CheckedSum, OfLongIntegersTripsNoAssertion) {
   EXPECT_THAT(outcome_of(builtin_source_subject().build(one)[0]), passes());
 }
 
+TEST_F(CheckedSum, CompilesForGfx1100) {
+  const Case one{reduction_from({{"target", "gfx1100"},
+                                 {"op", "checked-sum"},
+                                 {"type", "i64"},
+                                 {"block", "2"},
+                                 {"split", "4"},
+                                 {"initial", "13"},
+                                 {"result", "all"}})};
+  EXPECT_THAT(compile_code_object(builtin_source(one), Target::Gfx1100),
+              testing::StartsWith("\177ELF"));
+}
+
 class ThroughClang : public WithLlvm, public testing::WithParamInterface<Target> {};
 
 void expect_right_through_clang(std::span<const Case> batch, Target target) {

@@ -20,7 +20,7 @@ Completed build_standalone(const Case& shown, const std::string& script) {
 Case ragged_rows(const std::string& fault, const std::string& target = "sm_75") {
   return {reduction_from({{"block", "64,2"},
                           {"reduce", "x"},
-                          {"strategy", target == "sm_75" ? "two-stage" : "shared-tree"},
+                          {"strategy", target == "sm_75" ? "two-stage" : "dpp-wave"},
                           {"target", target}}),
           std::nullopt, "builtin", fault};
 }
