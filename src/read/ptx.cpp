@@ -18,21 +18,29 @@ std::string_view symbol_of_instance(std::string_view text, std::string_view entr
   return text.substr(0, text.find(';'));
 }
 
+// Merely including CUB adds a kernel to a file.
+bool is_from_library(const ptx::Function* kernel) {
+  return kernel->name.starts_with("_ZN3cub") || kernel->name.starts_with("_ZN6thrust");
+}
+
 }  // namespace
 
 Program read_ptx(const Source& source, std::string_view entry) {
   const ptx::Module module = ptx::parse_module({source.name, without_byte_order_mark(source.text)});
   std::vector<const ptx::Function*> kernels;
-  std::vector<std::string> symbols;
   for (const ptx::Function& function : module.functions) {
-    if (!function.is_kernel || !function.defined) continue;
-    kernels.push_back(&function);
-    symbols.emplace_back(function.name);
+    if (function.is_kernel && function.defined) kernels.push_back(&function);
   }
+  if (entry.empty() && !std::ranges::all_of(kernels, is_from_library))
+    std::erase_if(kernels, is_from_library);
+  std::vector<std::string> symbols;
+  symbols.reserve(kernels.size());
+  for (const ptx::Function* kernel : kernels) symbols.emplace_back(kernel->name);
   if (kernels.empty()) {
     const std::string_view text = module.text.all;
-    module.text.malformed(text.substr(text.find_last_not_of(" \t\r\n") + 1),
-                          "the file ends, and has no kernel");
+    module.text.malformed(
+        text.substr(text.find_last_not_of(" \t\r\n") + 1),
+        "the file ends, and has no kernel (a template needs --entry 'name<arguments>')");
   }
   const std::size_t chosen =
       choose_entry(symbols, symbol_of_instance(source.text, entry), source.name);

@@ -117,6 +117,13 @@ TEST(PtxReader, LaneMasksAndElection) {
               ElementsAre(9, 1, 1));
 }
 
+TEST(PtxReader, PackedDifferencesAreTakenPartByPart) {
+  EXPECT_THAT(results_of("vabsdiff4.u32.u32.u32 %r0, 0x01ff0510, 0x03001001, 7;"),
+              ElementsAre(0x02ff0b0f));
+  EXPECT_THAT(results_of("vabsdiff2.u32.s32.u32.add %r0, 0xffff0002, 0x00010005, 100;"),
+              ElementsAre(105));
+}
+
 TEST(PtxReader, BarriersReducePredicates) {
   EXPECT_EQ(results_of("setp.lt.u32 %p0, %t, 5; bar.red.popc.u32 %r0, 1, !%p0;", 64),
             Words(64, 59));
@@ -234,6 +241,7 @@ TEST(PtxReader, ChoosesAKernelByItsCppName) {
   EXPECT_EQ(read(two, "sum").most_threads, 128);
   EXPECT_EQ(read(two, "ns::sum<256>").name, "_ZN2ns3sumILi256EEEvPf");
   EXPECT_THROW(read(two, ""), UserError);
+  EXPECT_EQ(read(kernel("", ".entry _ZN3cub11EmptyKernelIvEEvv() { }")).name, "k");
   EXPECT_THROW(read(two, "other"), CannotCheck);
 }
 

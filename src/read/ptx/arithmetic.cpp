@@ -223,26 +223,55 @@ void sum_of_differences(Translator& t) {
   });
 }
 
+Type take_word_type(Translator& t) {
+  const Type type = t.take_type();
+  t.require(type == Type::I32 || type == Type::U32);
+  return type;
+}
+
+// One `size`-byte part of a 32-bit operand, extended as `type` says.
+Operand widened_part(Translator& t, int operand, Type type, int index, int size) {
+  const Type narrow = is_signed(type) ? signed_of_size(size) : unsigned_of_size(size);
+  const Operand whole = t.source(operand, Type::U32);
+  return t.convert(type, narrow,
+                   whole.kind == Operand::Kind::Immediate
+                       ? Operand::immediate(whole.value >> 8 * size * index)
+                       : t.compute({Opcode::Unpack, narrow}, whole, number(index)));
+}
+
+// vabsdiff2 and vabsdiff4, the only video instructions that the CUDA intrinsics still use.
+void packed_differences(Translator& t) {
+  const int size = t.name().ends_with('4') ? 1 : 2;
+  take_word_type(t);
+  const std::array types{take_word_type(t), take_word_type(t)};
+  const bool adds = t.take("add");
+  t.expect_operands(4);
+  Operand result = adds ? t.source(3, Type::U32) : number(0);
+  for (int i = 0; i < 4 / size; ++i) {
+    const Operand a = widened_part(t, 1, types[0], i, size);
+    const Operand b = widened_part(t, 2, types[1], i, size);
+    const Operand distance =
+        b == number(0) && !is_signed(types[0])
+            ? a
+            : t.compute({Opcode::Abs, Type::I32}, t.compute({Opcode::Sub}, a, b));
+    result = adds ? t.compute({Opcode::Add}, result, distance)
+                  : t.compute({Opcode::BitInsert}, distance, result,
+                              number(std::int64_t{8} * size * i), number(std::int64_t{8} * size));
+  }
+  t.set(Type::U32, result);
+}
+
 // dp4a and dp2a.
 void dot_product(Translator& t) {
   const int terms = t.name() == "dp4a" ? 4 : 2;
   const bool high = terms == 2 && t.take("hi");
   t.require(terms == 4 || high || t.take("lo"));
-  const std::array types{t.take_type(), t.take_type()};
-  for (const Type type : types) t.require(type == Type::I32 || type == Type::U32);
+  const std::array types{take_word_type(t), take_word_type(t)};
   t.expect_operands(4);
-  const auto field = [&](int source, int index, int size) {
-    const Type narrow = is_signed(types[source]) ? signed_of_size(size) : unsigned_of_size(size);
-    const Operand whole = t.source(source + 1, Type::U32);
-    return t.convert(types[source], narrow,
-                     whole.kind == Operand::Kind::Immediate
-                         ? Operand::immediate(whole.value >> 8 * size * index)
-                         : t.compute({Opcode::Unpack, narrow}, whole, number(index)));
-  };
   Operand total = t.source(3, Type::U32);
   for (int i = 0; i < terms; ++i) {
-    const Operand a = field(0, i, 4 / terms);
-    const Operand b = field(1, high ? i + 2 : i, 1);
+    const Operand a = widened_part(t, 1, types[0], i, 4 / terms);
+    const Operand b = widened_part(t, 2, types[1], high ? i + 2 : i, 1);
     // Multiplying by ones is how bytes get summed, and the proof wants to see a plain sum.
     const Operand product = b == number(1)   ? a
                             : a == number(1) ? b
@@ -400,6 +429,8 @@ std::span<const Rule> arithmetic_rules() {
       {"min", extreme<Min>},
       {"max", extreme<Max>},
       {"sad", sum_of_differences},
+      {"vabsdiff2", packed_differences},
+      {"vabsdiff4", packed_differences},
       {"dp4a", dot_product},
       {"dp2a", dot_product},
       {"fma", float_function<MulAdd>},

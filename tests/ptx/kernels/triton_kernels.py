@@ -40,7 +40,14 @@ def logsumexp(src: tl.tensor, out: tl.tensor, n: tl.tensor, width: tl.constexpr)
 
 
 @triton.jit
-def welford(n_a: tl.tensor, mean_a: tl.tensor, m2_a: tl.tensor, n_b: tl.tensor, mean_b: tl.tensor, m2_b: tl.tensor) -> Any:
+def welford(
+    n_a: tl.tensor,
+    mean_a: tl.tensor,
+    m2_a: tl.tensor,
+    n_b: tl.tensor,
+    mean_b: tl.tensor,
+    m2_b: tl.tensor,
+) -> Any:
     count = n_a + n_b
     share = tl.where(count == 0, 0.0, n_b / count)
     delta = mean_b - mean_a
@@ -60,7 +67,9 @@ def mean(src: tl.tensor, out: tl.tensor, n: tl.tensor, width: tl.constexpr) -> N
     total = tl.zeros([width // 4], tl.float32)
     for start in tl.range(0, n, width // 4, num_stages=3):
         column = start + tl.arange(0, width // 4)
-        total += tl.load(src + tl.program_id(0) * n + column, column < n, 0, eviction_policy="evict_last")
+        total += tl.load(
+            src + tl.program_id(0) * n + column, column < n, 0, eviction_policy="evict_last"
+        )
     tl.store(out + tl.program_id(0), tl.sum(total, 0) / n)
 
 
@@ -108,7 +117,9 @@ def write(folder: Path, kernel: Any, types: tuple[str, str], shape: tuple[int, i
     signature = {"src": src, "out": out, "n": "i32", "width": "constexpr"}
     hints = {(n,): [["tt.divisibility", 16]] for n in range(3) if columns % 16 == 0}
     compiled = triton.compile(
-        ASTSource(kernel, signature, {"width": width}, hints), GPUTarget("cuda", 90, 32), {"num_warps": warps}
+        ASTSource(kernel, signature, {"width": width}, hints),
+        GPUTarget("cuda", 90, 32),
+        {"num_warps": warps},
     )
     ptx = compiled.asm["ptx"]
     name = f"triton_{kernel.__name__}_{types[0]}_{columns}.ptx"
