@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <csignal>
 #include <exception>
 #include <new>
@@ -11,6 +13,9 @@ int main(int argc, char** argv) try {
   using namespace redfuzz;
   if (const auto code = run_if_gpu_worker(argc, argv)) return *code;
   std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then an error like a full disk
+  // Each case frees what the next one needs; giving that back to the system costs page faults.
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
 
   const auto parsed = parse_arguments(argc, argv);
   if (const auto* code = std::get_if<ExitCode>(&parsed)) return *code;

@@ -40,7 +40,7 @@ struct Location {
   std::int32_t code_line = 0;  // in the text that was read; the same for each inlined copy
   std::int32_t file = -1;      // index into Program::files, where the source line is known
   std::int32_t line = 0;
-  // What a lowering is doing here, as static text: "second stage". Signatures use it.
+  // What a lowering is doing here, as static text: "second stage".
   const char* step = nullptr;
 };
 

@@ -7,7 +7,9 @@ std::vector<std::uint8_t> terms_behind(const Terms& terms, std::span<const TermI
   for (const TermId root : roots) used[root] = 1;
   for (std::size_t id = terms.size(); id-- > 1;) {
     if (!used[id]) continue;
-    for (int i = terms[id].arity(); i-- > 0;) used[terms[id].args[i]] = 1;
+    const Term& term = terms[id];
+    // No branch on the arity, which changes from one term to the next.
+    for (int i = 0, arity = term.arity(); i < 4; ++i) used[term.args[i] & -TermId{i < arity}] = 1;
   }
   used[kNoTerm] = 0;
   return used;

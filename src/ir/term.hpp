@@ -52,8 +52,8 @@ struct Term {
   Bits constant() const { return args[0] | Bits{args[1]} << 32; }
   // How many of `args` are terms; those of an Apply may be kNoTerm.
   int arity() const {
-    if (kind == Kind::Slice || kind == Kind::Scheduled) return 1;
-    return kind == Kind::Apply ? 4 : kind == Kind::Join ? 2 : 0;
+    constexpr std::array<std::uint8_t, 7> kByKind{0, 0, 0, 4, 1, 2, 1};
+    return kByKind[static_cast<int>(kind)];
   }
 };
 

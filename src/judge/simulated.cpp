@@ -26,7 +26,6 @@ constexpr int kAlwaysTaken = 2;
 // A thorough one takes the whole battery, then positions in turn until this much work is done.
 constexpr std::int64_t kSweepSteps = 40'000'000;
 constexpr std::int64_t kSweepTerms = 200'000'000;
-constexpr std::int64_t kReplayBytes = 64 << 20;
 
 bool has_inexact_instruction(const Workload& workload) {
   return std::ranges::any_of(workload.programs, [](const Program& program) {
@@ -118,9 +117,7 @@ class SimulatedTrial {
   // The same as try_input() on each, but only an input that looks wrong is simulated.
   std::optional<Finding> replay_inputs(const Replayer& replayer, std::span<const Input> recipes,
                                        Schedule schedule) {
-    std::int64_t bytes = 1;
-    for (const Buffer& buffer : contract_.buffers) bytes += buffer.storage_bytes();
-    const std::size_t batch = std::clamp<std::int64_t>(kReplayBytes / bytes, 1, 32);
+    const std::size_t batch = replayer.batch_size();
     for (; !recipes.empty(); recipes = recipes.subspan(std::min(batch, recipes.size()))) {
       std::vector<Memory> inputs;
       for (const Input& recipe : recipes.first(std::min(batch, recipes.size())))

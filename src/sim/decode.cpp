@@ -122,6 +122,9 @@ class Decoder {
     if (is_pure(step.operation.opcode)) {
       step.function = lane_function(step.operation);
       step.sizes = source_sizes(step.operation);
+      for (int i = 0; i < 4; ++i) {
+        if (step.sizes[i] == 0) step.sources[i] = {};
+      }
       step.overwrites_source = std::ranges::count(step.sources, step.results[0]) > 0;
     }
     decoded_.steps.push_back(step);

@@ -1,13 +1,13 @@
 #include "sim/replay.hpp"
 
 #include <algorithm>
-#include <limits>
-#include <memory>
 
 #include "model/placement.hpp"
 
 namespace redfuzz {
 namespace {
+
+constexpr std::size_t kBatchBytes = 8 << 20;
 
 std::vector<TermId> roots_of(const Run& run) {
   std::vector<TermId> roots = run.assertions;
@@ -24,67 +24,48 @@ bool Replayer::can_replay(const Run& run) {
   });
 }
 
+// Going backwards, a term takes a slot at its last use, and gives it up where it is computed.
 Replayer::Replayer(const Contract& contract, const Run& run)
     : contract_(contract), run_(run), slot_of_(run.terms.size()) {
-  const Terms& terms = run.terms;
-  constexpr TermId kToTheEnd = std::numeric_limits<TermId>::max();
-  std::vector<TermId> last_user(terms.size(), kNoTerm);
-  for (const TermId root : roots_of(run)) last_user[root] = kToTheEnd;
-  std::size_t used = 0;
-  for (TermId id = terms.size(); id-- > 1;) {
-    if (last_user[id] == kNoTerm) continue;
-    ++used;
-    for (int i = terms[id].arity(); i-- > 0;) {
-      last_user[terms[id].args[i]] = std::max(last_user[terms[id].args[i]], id);
-    }
-  }
-  tape_.reserve(used);
-
   std::vector<std::uint32_t> free;
-  Operation last_operation{Opcode::Special};
-  LaneFunction function = nullptr;
-  const auto emit = [&](TermId id) {
-    const Term& term = terms[id];
-    if (term.kind == Term::Kind::Apply && term.operation != last_operation) {
-      function = lane_function(last_operation = term.operation);
-    }
-    Entry& entry = tape_.emplace_back();
-    entry.term = &term;
-    entry.function = function;
-    entry.slot = slot_of_[id] = free.empty() ? slots_++ : free.back();
+  const auto use = [&](TermId id) {
+    if (id == kNoTerm || slot_of_[id] != 0) return;
+    slot_of_[id] = free.empty() ? slots_++ : free.back();
     if (!free.empty()) free.pop_back();
-    for (int i = 0; i < term.arity(); ++i) entry.operands[i] = slot_of_[term.args[i]];
   };
-  for (TermId id = 1; id < terms.size(); ++id) {
-    const Term& term = terms[id];
-    // An input is loaded just before its first use, so that few slots are in use at once.
-    if (last_user[id] == kNoTerm || (term.arity() == 0 && last_user[id] != kToTheEnd)) continue;
-    const std::span operands(term.args.data(), term.arity());
-    for (const TermId operand : operands) {
-      if (operand != kNoTerm && slot_of_[operand] == 0) emit(operand);
-    }
-    emit(id);
-    for (const TermId operand : operands) {
-      if (operand == kNoTerm || last_user[operand] != id) continue;
-      last_user[operand] = kNoTerm;
-      free.push_back(slot_of_[operand]);
-    }
+  for (const TermId root : roots_of(run)) use(root);
+  for (TermId id = run.terms.size(); id-- > 1;) {
+    if (slot_of_[id] == 0) continue;
+    const Term& term = run.terms[id];
+    for (int i = 0, arity = term.arity(); i < arity; ++i) use(term.args[i]);
+    free.push_back(slot_of_[id]);
   }
+}
+
+std::size_t Replayer::batch_size() const {
+  std::size_t bytes = slots_ * sizeof(Bits);
+  for (const Buffer& buffer : contract_.buffers) bytes += buffer.storage_bytes();
+  return std::clamp<std::size_t>(kBatchBytes / bytes / kLaneGroup, 1, 4) * kLaneGroup;
 }
 
 std::vector<Replayed> Replayer::replay(std::span<const Memory> inputs) const {
   const std::size_t count = inputs.size();
   const std::size_t lanes = (count + kLaneGroup - 1) / kLaneGroup * kLaneGroup;
   std::vector<Bits> values(slots_ * lanes);
-  const auto slot = [&](std::uint32_t index) { return values.data() + index * lanes; };
-  for (const auto& [term, function, target, operands] : tape_) {
-    Bits* out = slot(target);
-    const Bits* a = slot(operands[0]);
-    const Bits* b = slot(operands[1]);
-    const auto [first, second, third, fourth] = term->args;
-    switch (term->kind) {
+  const auto slot = [&](TermId id) { return values.data() + slot_of_[id] * lanes; };
+  Operation operation{Opcode::Special};
+  LaneFunction function = nullptr;
+  for (TermId id = 1; id < slot_of_.size(); ++id) {
+    if (slot_of_[id] == 0) continue;
+    const Term& term = run_.terms[id];
+    const auto [first, second, third, fourth] = term.args;
+    Bits* out = slot(id);
+    const Bits* a = slot(term.arity() > 0 ? first : kNoTerm);
+    const Bits* b = slot(term.arity() > 1 ? second : kNoTerm);
+    switch (term.kind) {
       case Term::Kind::Apply:
-        function(term->operation, out, a, b, slot(operands[2]), slot(operands[3]), lanes);
+        if (term.operation != operation) function = lane_function(operation = term.operation);
+        function(operation, out, a, b, slot(third), slot(fourth), lanes);
         break;
       case Term::Kind::Input:
         for (std::size_t i = 0; i < count; ++i) {
@@ -98,7 +79,7 @@ std::vector<Replayed> Replayer::replay(std::span<const Memory> inputs) const {
         for (std::size_t i = 0; i < lanes; ++i) out[i] = a[i] | b[i] << 8 * third;
         break;
       case Term::Kind::Scheduled: std::copy_n(a, lanes, out); break;
-      case Term::Kind::Constant: std::fill_n(out, lanes, term->constant()); break;
+      case Term::Kind::Constant: std::fill_n(out, lanes, term.constant()); break;
       case Term::Kind::Poison: std::fill_n(out, lanes, 0); break;
     }
   }
@@ -106,7 +87,7 @@ std::vector<Replayed> Replayer::replay(std::span<const Memory> inputs) const {
   std::vector<Replayed> results(count, {run_.memory});
   const auto note_any = [&](const std::vector<TermId>& predicates, bool Replayed::* flag) {
     for (const TermId predicate : predicates) {
-      for (std::size_t i = 0; i < count; ++i) results[i].*flag |= slot(slot_of_[predicate])[i] != 0;
+      for (std::size_t i = 0; i < count; ++i) results[i].*flag |= slot(predicate)[i] != 0;
     }
   };
   note_any(run_.assertions, &Replayed::traps);
@@ -118,7 +99,7 @@ std::vector<Replayed> Replayer::replay(std::span<const Memory> inputs) const {
     with_word_of(contract_.buffers[buffer].type, [&]<class Word>(Word /*tag*/) {
       for (std::size_t i = 0; i < count; ++i) {
         placement.scatter<Word>(results[i].memory[buffer].data(),
-                                [&](std::size_t n) { return slot(slot_of_[roots[n]])[i]; });
+                                [&](std::size_t n) { return slot(roots[n])[i]; });
       }
     });
   }

@@ -24,21 +24,14 @@ class Replayer {
   // Both must outlive it.
   Replayer(const Contract& contract, const Run& run);
 
+  // How many inputs to pass at once.
+  std::size_t batch_size() const;
   std::vector<Replayed> replay(std::span<const Memory> inputs) const;
 
  private:
-  // Computes one term into `slot`, from the slots of its operands.
-  struct Entry {
-    const Term* term;
-    LaneFunction function;
-    std::uint32_t slot;
-    std::array<std::uint32_t, 4> operands;
-  };
-
   const Contract& contract_;
   const Run& run_;
-  std::vector<Entry> tape_;
-  std::vector<std::uint32_t> slot_of_;  // by term; holds for the outputs and assertions
+  std::vector<std::uint32_t> slot_of_;  // by term; 0 for one that nothing needs
   std::uint32_t slots_ = 1;
 };
 

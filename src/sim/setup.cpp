@@ -15,7 +15,7 @@ namespace {
 // endless loop is refused at once and a large job is not.
 constexpr std::int64_t kBaseWork = 1 << 22;
 constexpr std::int64_t kWorkPerElement = 48;
-constexpr std::int64_t kUsualTerms = 1 << 14;  // room that is not used costs nothing
+constexpr std::int64_t kUsualTerms = 1 << 16;  // room that is not used costs nothing
 constexpr std::size_t kMostSharedVariables = (1 << (kRankShift - kNarrowWindow.bits)) - 1;
 constexpr std::size_t kMostLocalVariables = (1 << (32 - kNarrowWindow.bits)) - 1;
 constexpr std::size_t kMostRegisterBytes = std::size_t{1} << 29;
