@@ -132,6 +132,11 @@ Settings settings_of(const Options& options, Settings settings) {
   return settings;
 }
 
+void default_to_target_of(const std::string& fault, FieldValues& values) {
+  const auto target = fault.empty() ? std::nullopt : fault_named(fault).target;
+  if (target) values.try_emplace("target", name_of(*target));
+}
+
 void apply_subject(const Options& options, Case& changed) {
   if (options.subject.empty() && options.fault.empty()) return;
   if (!changed.reduction)
@@ -158,7 +163,11 @@ StoredCase one_case_of(const Options& options) {
     if (!content.reduction)
       throw UserError("the case is a kernel alone, which flags cannot change");
     FieldValues values = options.fields;
-    if (!file.path.empty()) values.merge(values_of(*content.reduction));
+    if (file.path.empty()) {
+      default_to_target_of(content.fault, values);
+    } else {
+      values.merge(values_of(*content.reduction));
+    }
     content = {.reduction = reduction_for(content.subject, values),
                .subject = content.subject,
                .fault = content.fault,

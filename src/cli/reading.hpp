@@ -21,6 +21,9 @@ JudgeOptions judging_of(const Options& options, const Settings& settings, Effort
 // `settings`, changed by the options that were given.
 Settings settings_of(const Options& options, Settings settings = {});
 
+// So that a fault of AMD's alone is not "clean" for want of a --target.
+void default_to_target_of(const std::string& fault, FieldValues& values);
+
 // Gives the case what --subject and --fault say; then its subject has to build it again.
 void apply_subject(const Options& options, Case& changed);
 // Gives it what --seed and --input say.

@@ -42,7 +42,8 @@ SearchStart start_search(const Options& options, const Settings& usual) {
   if (options.resume && options.out.empty()) throw UserError("--resume needs a folder, or --out");
   if (options.resume && holds_run(options.out)) return resume_search(options, options.out);
   OutputFolder folder(options.out, options.command);
-  const Settings settings = settings_of(options, usual);
+  Settings settings = settings_of(options, usual);
+  default_to_target_of(settings.fault, settings.pins);
   log_info(fmt::format("seed {}", settings.seed));
   return {{.settings = settings}, std::move(folder)};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -45,6 +46,8 @@ struct Fault {
   // One or both. An edit that changes nothing means that the fault does not apply to the case.
   void (*edit_plan)(Plan& plan) = nullptr;
   void (*edit_kernel)(const Plan& plan, KernelEditor& kernel) = nullptr;
+  // The default target, for a fault that cannot occur on NVIDIA's.
+  std::optional<Target> target;
 };
 
 std::span<const Fault> all_faults();

@@ -1,13 +1,7 @@
 #include "hunt.hpp"
 
-#include <deque>
-
-#include "model/error.hpp"
-
 namespace redfuzz::fault_table {
 namespace {
-
-constexpr int kCasesToFindAGround = 4000;
 
 std::vector<Verdict> verdicts_of(std::span<const Case> cases, Judge& judge) {
   std::vector<Verdict> verdicts;
@@ -47,25 +41,10 @@ std::optional<Failure> first_failure(const Fault& fault, int count, CaseAt case_
 
 }  // namespace
 
-Ground::Ground(const FieldValues& pins)
-    : pins(pins), space(CaseSpace::of_lowering(pinned({}, pins))), generator(space) {}
-
-const Ground& ground_for(const Fault& fault) {
-  static const std::deque<Ground> grounds = [] {
-    std::deque<Ground> all;
-    all.emplace_back(FieldValues{});
-    for (const char* target : {"gfx942", "gfx1100", "gfx1100-w64"}) {
-      all.emplace_back(FieldValues{{"target", target}});
-    }
-    return all;
-  }();
-  for (const Ground& ground : grounds) {
-    for (int number = 0; number < kCasesToFindAGround; ++number) {
-      if (fault_applies(*ground.generator.at(0, number).reduction, fault.name)) return ground;
-    }
-  }
-  throw UserError(std::string(fault.name) + " finds nothing to edit in any case");
-}
+Ground::Ground(std::optional<Target> target)
+    : space(CaseSpace::of_lowering(
+          target ? Domain{{"target", {std::string(name_of(*target))}}} : Domain{})),
+      generator(space) {}
 
 Hunt hunt(const Fault& fault, const Ground& ground, std::uint64_t seed, int most_cases,
           bool shrinks, Judge& judge) {

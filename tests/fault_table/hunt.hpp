@@ -13,16 +13,11 @@ namespace redfuzz::fault_table {
 
 // The cases of `redfuzz fuzz` for one choice of --target.
 struct Ground {
-  explicit Ground(const FieldValues& pins);
+  explicit Ground(std::optional<Target> target);
 
-  FieldValues pins;
   CaseSpace space;
   CaseGenerator generator;
 };
-
-// The first of the default targets and some AMD ones on which the fault has anything to edit.
-// Throws UserError if there is none.
-const Ground& ground_for(const Fault& fault);
 
 struct Hunt {
   std::optional<int> cases;  // until the first finding, which counts

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <fstream>
 #include <future>
+#include <map>
 #include <set>
 #include <thread>
 
@@ -154,7 +155,7 @@ struct Totals {
   int always_found = 0;
 };
 
-void print_row(const Fault& fault, const Ground& ground, const std::vector<Hunt>& hunts,
+void print_row(const Fault& fault, const std::vector<Hunt>& hunts,
                const Options& options, Judge& judge, Totals& totals) {
   std::vector<int> cases;
   std::vector<int> evaluations;
@@ -183,7 +184,7 @@ void print_row(const Fault& fault, const Ground& ground, const std::vector<Hunt>
     if (!options.corpus.empty()) write_twins(options.corpus, fault, *least);
   }
   fmt::print("| `{}`{} | {} | {} of {} | {} | {} | {} | {} |\n", fault.name,
-             ground.pins.empty() ? "" : " on " + ground.pins.at("target"),
+             fault.target ? fmt::format(" on {}", name_of(*fault.target)) : "",
              name_of(fault.fault_class), found, options.seeds, shown(median_of(cases)),
              shown(std::ranges::max(cases)), fmt::join(kinds, ", "), shrinking);
   std::fflush(stdout);
@@ -197,22 +198,19 @@ int print_table(const Options& options) {
   fmt::print(
       "| Fault | Class | Found | Median cases | Most cases | Shows as | Shrunk threads | Least "
       "(within 10%) | Median evaluations |\n|---|---|---|---|---|---|---|---|---|\n");
-  std::vector<std::pair<const Fault*, const Ground*>> rows;
-  for (const Fault* fault : options.faults) rows.emplace_back(fault, nullptr);
-  share_out(std::ssize(rows), options.jobs,
-            [&](int i) { rows[i].second = &ground_for(*rows[i].first); });
+  std::vector<const Fault*> rows = options.faults;
   // The one judge looks for NVIDIA devices.
-  std::erase_if(rows, [&](const auto& row) {
-    return !row.second->pins.empty() && options.on != Executors::Sim;
-  });
+  if (options.on != Executors::Sim) std::erase_if(rows, [](const Fault* f) { return f->target.has_value(); });
+  std::map<std::optional<Target>, Ground> grounds;
+  for (const Fault* fault : rows) grounds.try_emplace(fault->target, fault->target);
 
   // A row is printed as soon as its starts are done, while those of later rows go on.
   std::vector<std::packaged_task<Hunt()>> starts;
   std::vector<std::future<Hunt>> results;
-  for (const auto& row : rows) {
+  for (const Fault* fault : rows) {
     for (int i = 0; i < options.seeds; ++i) {
-      starts.emplace_back([&, i] {
-        return hunt(*row.first, *row.second, i + 1, options.cases, i < options.shrunk_seeds, judge);
+      starts.emplace_back([&, fault, i] {
+        return hunt(*fault, grounds.at(fault->target), i + 1, options.cases, i < options.shrunk_seeds, judge);
       });
       results.push_back(starts.back().get_future());
     }
@@ -220,10 +218,10 @@ int print_table(const Options& options) {
   const std::jthread running(
       [&] { share_out(std::ssize(starts), options.jobs, [&](int i) { starts[i](); }); });
   Totals totals;
-  for (auto result = results.begin(); const auto& [fault, ground] : rows) {
+  for (auto result = results.begin(); const Fault* fault : rows) {
     std::vector<Hunt> hunts(options.seeds);
     for (Hunt& one : hunts) one = result++->get();
-    print_row(*fault, *ground, hunts, options, judge, totals);
+    print_row(*fault, hunts, options, judge, totals);
   }
   const auto tried = std::ssize(rows);
   fmt::print(

@@ -54,16 +54,19 @@ extern const std::initializer_list<Fault> kDppFaults{
          "On AMD, each lane returns what the DPP steps left it; only the last has the total.",
      .report = "LLVM #141825",
      .edit_plan = take_short_wave_for_whole,
-     .edit_kernel = return_scan_tail},
+     .edit_kernel = return_scan_tail,
+     .target = Target::Gfx942},
     {.name = "dpp-cluster-32",
      .fault_class = FaultClass::Bcast,
      .summary = "On CDNA, the total of a cluster of 32 never reaches its first 16 lanes.",
      .report = "LLVM #165764",
-     .edit_kernel = leave_cluster_total_in_odd_rows},
+     .edit_kernel = leave_cluster_total_in_odd_rows,
+     .target = Target::Gfx942},
     {.name = "dpp-zero-fill",
      .fault_class = FaultClass::Ident,
      .summary = "On AMD, a row shift brings in zero rather than the identity, which spoils a max.",
-     .edit_kernel = fill_with_zero},
+     .edit_kernel = fill_with_zero,
+     .target = Target::Gfx942},
 };
 
 }  // namespace redfuzz

@@ -37,17 +37,20 @@ extern const std::initializer_list<Fault> kWaveFaults{
      .fault_class = FaultClass::Wave,
      .summary = "Shuffles are given a width of 32 in a wave of 64 lanes.",
      .report = "vLLM #3321",
-     .edit_kernel = shuffle_within_32_lanes},
+     .edit_kernel = shuffle_within_32_lanes,
+     .target = Target::Gfx942},
     {.name = "lanes-numbered-by-32",
      .fault_class = FaultClass::Wave,
      .summary = "Lane and warp numbers are worked out for 32 lanes in a wave of 64.",
      .report = "vLLM #3321",
-     .edit_kernel = number_lanes_by_32},
+     .edit_kernel = number_lanes_by_32,
+     .target = Target::Gfx942},
     {.name = "tile-folded-as-wave",
      .fault_class = FaultClass::Wave,
      .summary = "Shuffle distances follow the 64-lane wave, though a group is 32 wide.",
      .report = "XLA #27876",
-     .edit_plan = fold_tile_as_a_wave},
+     .edit_plan = fold_tile_as_a_wave,
+     .target = Target::Gfx942},
 };
 
 }  // namespace redfuzz
