@@ -24,10 +24,10 @@ constexpr int kRedraws = 40;
 struct Stratum {
   GroupClass group_class;
   std::string_view trait;
-  std::vector<int> members;  // indices into Strategy::surveyed
+  std::vector<int> members;  // indices into StrategySurvey::surveyed
 };
 
-struct Strategy {
+struct StrategySurvey {
   std::vector<Reduction> surveyed;
   std::vector<Stratum> strata;
 };
@@ -76,7 +76,7 @@ class CaseGenerator::Plan {
 
   Case at(std::uint64_t seed, std::uint64_t number) const {
     const std::size_t turn = take_in_turn(seed, number, strategies_.size());
-    const Strategy& strategy = strategies_[turn];
+    const StrategySurvey& strategy = strategies_[turn];
     const Stratum& stratum = strategy.strata[take_in_turn(
         RandomBits(seed, ~turn).next(), number / strategies_.size(), strategy.strata.size())];
 
@@ -116,7 +116,7 @@ class CaseGenerator::Plan {
   }
 
   void survey(const std::string& name, int draws) {
-    Strategy strategy;
+    StrategySurvey strategy;
     std::map<std::pair<GroupClass, std::string_view>, std::vector<int>> members;
     Draw draw(space_, 0, strategies_.size());
     Reduction reduction{.strategy = name};
@@ -148,7 +148,7 @@ class CaseGenerator::Plan {
   }
 
   CaseSpace space_;
-  std::vector<Strategy> strategies_;
+  std::vector<StrategySurvey> strategies_;
 };
 
 CaseGenerator::CaseGenerator(CaseSpace space) : plan_(std::make_unique<Plan>(std::move(space))) {}
