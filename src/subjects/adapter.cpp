@@ -1,10 +1,11 @@
 #include "subjects/adapter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <csignal>
 #include <mutex>
+#include <ranges>
 
 #include "model/error.hpp"
 #include "model/text.hpp"
@@ -66,6 +67,29 @@ Reduction as_one_row(Reduction reduction) {
   reduction.axes = {1};
   if (!reduction.strides.empty()) reduction.strides.insert(reduction.strides.begin(), 1);
   return reduction;
+}
+
+// The mangled name that the line declares, if it is a plain variable that refers to no other.
+std::string_view variable_in(std::string_view line) {
+  const std::size_t start = line.find(" _Z");
+  if (!line.starts_with(".global ") || !line.ends_with(';') || start == std::string_view::npos)
+    return {};
+  const std::size_t end = line.find_first_of(" [;", start + 1);
+  if (line.find('_', end) != std::string_view::npos) return {};
+  return line.substr(start + 1, end - start - 1);
+}
+
+// libcu++ leaves a thousand constants in a module, which would be most of a case file.
+std::string without_unused_variables(std::string_view ptx) {
+  std::vector<std::string_view> lines;
+  std::string code;
+  for (const auto line : std::views::split(ptx, '\n')) {
+    if (variable_in(lines.emplace_back(line.begin(), line.end())).empty()) code += lines.back();
+  }
+  std::erase_if(lines, [&](std::string_view line) {
+    return code.find(variable_in(line)) == std::string::npos;
+  });
+  return fmt::to_string(fmt::join(lines, "\n"));
 }
 
 // Stopped from outside, by the user or for lack of memory, or done with no reply.
@@ -202,7 +226,8 @@ class Adapter final : public Subject {
     const std::string errors = last_errors(child);
     if (!is_compilers_fault(exit)) return tool_failure("with no reply, it " + exit.describe());
     const std::string ending = "it " + exit.describe();
-    return compiler_failure(FindingKind::CompilerCrash, assertion_in(errors).value_or(ending), errors);
+    return compiler_failure(FindingKind::CompilerCrash, assertion_in(errors).value_or(ending),
+                            errors);
   }
 
   // A batch that fails as a whole is halved until the failure belongs to one case.
@@ -219,12 +244,14 @@ class Adapter final : public Subject {
   Built built_from(Reply reply) const {
     if (auto* verdict = std::get_if<Verdict>(&reply)) return {std::move(*verdict)};
     auto& kernel = std::get<ForeignKernel>(reply);
+    Source& source = kernel.source;
+    if (source.language == Language::Ptx) source.text = without_unused_variables(source.text);
     try {
       Workload workload = workload_of(kernel);
       // Source that needs the compiler's own headers would not replay without them.
       const auto is_folder = [](const std::string& option) { return option.starts_with("-I"); };
-      if (workload.device_code && std::ranges::any_of(kernel.source.options, is_folder)) {
-        kernel.source = *workload.device_code;
+      if (workload.device_code && std::ranges::any_of(source.options, is_folder)) {
+        source = *workload.device_code;
       }
       return {std::move(workload), std::move(kernel)};
     } catch (const UserError& error) {

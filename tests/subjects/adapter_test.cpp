@@ -64,6 +64,8 @@ TEST(Adapter, KeepsOneChildBetweenCases) {
 TEST(Adapter, GivesAKernelThatRunsWithoutIt) {
   const Built built = built_by(scripted(), acting("add-scratch"));
   const ForeignKernel kernel = built.kernel.value_or(ForeignKernel{});
+  EXPECT_THAT(kernel.source.text, HasSubstr("_Z4used = 1"));
+  EXPECT_THAT(kernel.source.text, testing::Not(HasSubstr("_Z4idle")));
   EXPECT_EQ(kernel.compiler_version, "scripted 1");
   EXPECT_THAT(kernel.contract.buffers.at(1).fill, ElementsAre(5));
   EXPECT_EQ(kernel.contract.buffers.at(2).name, "spare");
@@ -84,7 +86,8 @@ TEST(Adapter, DeclinesWhatIsOutsideItsDeclaration) {
 TEST(Adapter, ReportsACrashAndGoesOn) {
   for (const auto& [act, cause] : {std::pair{"abort", "Assertion `lanes == ' failed."},
                                    {"exit", "it exited with code "},
-                                   {"survive-assertion", "Assertion `a == b' failed."},{"report-crash", "pass  failed"}}) {
+                                   {"survive-assertion", "Assertion `a == b' failed."},
+                                   {"report-crash", "pass  failed"}}) {
     const Finding finding = verdict_on(acting(act)).finding.value_or(Finding{});
     EXPECT_EQ(finding.kind, FindingKind::CompilerCrash) << act;
     EXPECT_EQ(finding.cause, cause);

@@ -11,11 +11,14 @@ from typing import Any
 COPY_ONE_WORD = """.version 8.0
 .target sm_75
 .address_size 64
+.global .align 4 .u32 _Z4used = 1;
+.global .align 4 .u32 _Z4idle = 2;
 .visible .entry copy(.param .u64 from, .param .u64 to) {
   .reg .b64 %rd<2>;
   .reg .b32 %r<1>;
   ld.param.u64 %rd0, [from];
   ld.param.u64 %rd1, [to];
+  ld.global.u32 %r0, [_Z4used];
   ld.u32 %r0, [%rd0];
   st.u32 [%rd1], %r0;
   ret;
