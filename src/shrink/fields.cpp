@@ -78,6 +78,13 @@ Candidates drop_options(const Reduction& reduction, const CaseSpace& space) {
       if (changed != reduction) propose(changed);
     }
   }
+  // One link of a chain, on its own.
+  for (unsigned axis = 1; axis <= 4 && reduction.context == Context::Chained; axis *= 2) {
+    Reduction changed = reduction;
+    changed.context = Context::Alone;
+    changed.reduce &= axis;
+    propose(changed);
+  }
   // A scan or softmax gives every thread a result, and the failure may need just that.
   if (reduction.scan != Scan::None || reduction.op == Op::Softmax) {
     Reduction changed = reduction;

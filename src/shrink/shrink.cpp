@@ -41,6 +41,7 @@ constexpr InputPass kInputPasses[] = {
     {"thin-input", shrinking::thin_input},
 };
 
+constexpr int kOtherDraws = 3;    // which go through each form of a pattern
 constexpr int kFirstRuns = 8;     // to learn whether a GPU failure comes and goes
 constexpr int kMostRepeats = 24;  // of each candidate, if it does
 constexpr int kLastRuns = 40;     // for the rate that is reported
@@ -86,6 +87,7 @@ class Shrinker {
     if (result_.finding.on_gpu) choose_repeats();
     if (result_.smallest.reduction) {
       while (run_passes(kReductionPasses)) continue;
+      retry_with_other_draws();
     }
     while (result_.smallest.input && run_passes(kInputPasses)) continue;
     if (result_.smallest.reduction) find_nearest_passing();
@@ -224,6 +226,20 @@ class Shrinker {
       }
     }
     return result_.passes.size() > steps_before;
+  }
+
+  // Ties, NaNs and the like fall at random places, so a smaller case may have passed by luck.
+  void retry_with_other_draws() {
+    const std::optional<Input> drawn = portable(result_.finding.input);
+    if (result_.finding.kind != FindingKind::WrongValue || !drawn ||
+        drawn->pattern == Pattern::Distinct || !drawn->positions.empty()) {
+      return;
+    }
+    for (int draw = 1; draw <= kOtherDraws; ++draw) {
+      portable_input_ = drawn;
+      portable_input_->seed += draw;
+      while (run_passes(kReductionPasses)) continue;
+    }
   }
 
   void find_nearest_passing() {

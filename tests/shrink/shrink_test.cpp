@@ -141,6 +141,26 @@ TEST(Shrink, ThinsTheInputOfAnEmbeddedKernel) {
             (Input{.pattern = Pattern::Uniform, .overrides = {{0, 41, 1}, {0, 270, 1}}}));
 }
 
+TEST(Shrink, LeavesAStrategyThatHoldsOnToThreads) {
+  const CaseSpace space = CaseSpace::of_lowering({});
+  const Case failing{
+      .reduction = reduction_from({{"block", "64,3"}, {"strategy", "two-stage"}, {"vector", "2"}})};
+  const Shrunk shrunk =
+      shrink(failing, kRace, space, racing_where([](const Reduction& r) { return r.vector > 1; }));
+  EXPECT_EQ(shrunk.smallest.reduction->block.count(), 1);
+  EXPECT_EQ(shrunk.smallest.reduction->strategy, "shared-tree");
+}
+
+TEST(Shrink, DrawsALuckyInputAgainForSmallerCases) {
+  const auto judge = each_by([](const Case& candidate) {
+    const bool fails = candidate.reduction->block.count() >= (candidate.input->seed == 2 ? 3 : 50);
+    return fails ? Verdict{Status::Failed, Finding{.input = candidate.input}} : kPassed;
+  });
+  const Finding lucky{.input = Input{.pattern = Pattern::Ties}};
+  const Shrunk shrunk = shrink({.reduction = reduction_from({})}, lucky, CaseSpace({}), judge);
+  EXPECT_EQ(shrunk.smallest.reduction->block.count(), 3);
+}
+
 TEST(Shrink, StopsWhenInterrupted) {
   const Case failing{.reduction = reduction_from({{"block", "26,16"}})};
   const Shrunk shrunk = shrink(failing, kRace, CaseSpace({}), racing_where(rows_straddle_warps),
