@@ -30,6 +30,7 @@ struct Job {
   std::string text;
   std::vector<std::string> switches;
   std::vector<std::string> folders;  // of headers
+  std::string instance;              // of a template, which must be built
 };
 
 Job job_for(const Source& source, Target target, std::string_view entry) {
@@ -60,10 +61,7 @@ Job job_for(const Source& source, Target target, std::string_view entry) {
   if (std::count(job.switches.begin(), job.switches.end(), "-G") == 0)
     job.switches.emplace_back("-lineinfo");
   job.text += text_with_name(source);
-  if (entry.find('<') != std::string_view::npos) {
-    job.text += fmt::format("#line 1 \"--entry\"\n__device__ void* {}(void*){};\n",
-                            kEntrySymbolMark, entry);
-  }
+  if (entry.find('<') != std::string_view::npos) job.instance = entry;
   return job;
 }
 
@@ -71,7 +69,7 @@ CompilerResult with_nvrtc(const Job& job) {
   std::vector<std::string> options = job.switches;
   options.insert(options.end(), {"-default-device", "--device-int128"});
   for (const std::string& folder : job.folders) options.push_back("-I" + folder);
-  return compile_with_nvrtc(job.text, std::move(options));
+  return compile_with_nvrtc(job.text, std::move(options), job.instance);
 }
 
 CompilerResult with_nvcc(const std::string& nvcc, const Job& job) {
@@ -88,7 +86,11 @@ CompilerResult with_nvcc(const std::string& nvcc, const Job& job) {
                    [](const auto& word) { return word.starts_with("-std"); })) {
     command.words.emplace_back("-std=c++20");
   }
-  const Completed done = run_to_completion(command, job.text, kTimeLimit);
+  const std::string use = job.instance.empty()
+                              ? ""
+                              : fmt::format("#line 1 \"--entry\"\n__device__ void* {}(void*){};\n",
+                                            kEntrySymbolMark, job.instance);
+  const Completed done = run_to_completion(command, job.text + use, kTimeLimit);
   if (done.exit.timed_out || done.exit.signal != 0) {
     throw CannotCheck(fmt::format("{} {}", nvcc, done.exit.describe()));
   }
@@ -110,7 +112,7 @@ void restore_relative_paths(std::string& ptx) {
   }
 }
 
-// The variable that made the compiler build the entry has no place on a device.
+// The variable that made nvcc build the entry has no place on a device.
 void comment_out_entry_variable(std::string& ptx) {
   const auto mark = ptx.find(kEntrySymbolMark);
   if (mark != std::string::npos) ptx.insert(ptx.rfind('\n', mark) + 1, "// ");
@@ -126,12 +128,12 @@ Source cuda_to_ptx(const Source& source, Target target, std::string_view entry) 
     auto nvcc = find_program(cuda_toolkit_folder() + "/bin/nvcc");
     if (!nvcc) nvcc = find_program("nvcc");
     if (nvcc) result = cuda_source::with_nvcc(*nvcc, job);
+    if (result.output) cuda_source::comment_out_entry_variable(*result.output);
   }
   if (!result.output) {
     throw UserError(
         fmt::format("{} does not compile for {}:\n{}", source.name, name_of(target), result.log));
   }
-  cuda_source::comment_out_entry_variable(*result.output);
   if (!source.name.starts_with('/')) cuda_source::restore_relative_paths(*result.output);
   return {Language::Ptx, source.name + ".ptx", std::move(*result.output)};
 }

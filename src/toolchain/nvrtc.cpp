@@ -26,6 +26,8 @@ struct Api {
                 const char* const*) = nullptr;
   int (*destroy)(Handle**) = nullptr;
   int (*compile)(Handle*, int, const char* const*) = nullptr;
+  int (*add_name)(Handle*, const char*) = nullptr;
+  int (*symbol_of)(Handle*, const char*, const char**) = nullptr;
   int (*ptx_size)(Handle*, std::size_t*) = nullptr;
   int (*ptx)(Handle*, char*) = nullptr;
   int (*log_size)(Handle*, std::size_t*) = nullptr;
@@ -37,6 +39,8 @@ struct Api {
     library.bind(create, "nvrtcCreateProgram");
     library.bind(destroy, "nvrtcDestroyProgram");
     library.bind(compile, "nvrtcCompileProgram");
+    library.bind(add_name, "nvrtcAddNameExpression");
+    library.bind(symbol_of, "nvrtcGetLoweredName");
     library.bind(ptx_size, "nvrtcGetPTXSize");
     library.bind(ptx, "nvrtcGetPTX");
     library.bind(log_size, "nvrtcGetProgramLogSize");
@@ -52,6 +56,12 @@ const Api& api() {
 void require_success(int status, std::string_view log = {}) {
   if (status != 0)
     throw CannotCheck(fmt::format("NVRTC failed: {}\n{}", api().describe(status), log));
+}
+
+std::pair<int, int> release() {
+  std::pair<int, int> number;
+  require_success(api().version(&number.first, &number.second));
+  return number;
 }
 
 std::string text_of(Handle* program, decltype(Api::ptx_size) measure, decltype(Api::ptx) copy) {
@@ -117,11 +127,14 @@ const std::string& cuda_toolkit_folder() {
   return found;
 }
 
-CompilerResult compile_with_nvrtc(const std::string& text, std::vector<std::string> options) {
+CompilerResult compile_with_nvrtc(const std::string& text, std::vector<std::string> options,
+                                  const std::string& instance) {
   const nvrtc::Api& api = nvrtc::api();
   for (const char* folder : {"include", "include/cccl"}) {
     options.push_back(fmt::format("-I{}/{}", cuda_toolkit_folder(), folder));
   }
+  // Where there is a driver, its cache on disk would fill up with kernels that never come again.
+  if (nvrtc::release() >= std::pair{12, 9}) options.emplace_back("--no-cache");
   std::vector<const char*> words, header_names, header_texts;
   words.reserve(options.size());
   for (const std::string& option : options) words.push_back(option.c_str());
@@ -135,17 +148,22 @@ CompilerResult compile_with_nvrtc(const std::string& text, std::vector<std::stri
                                     static_cast<int>(header_names.size()), header_texts.data(),
                                     header_names.data()));
   const std::unique_ptr<nvrtc::Handle*, decltype(api.destroy)> owner(&program, api.destroy);
+  if (!instance.empty()) nvrtc::require_success(api.add_name(program, instance.c_str()));
   const int status = api.compile(program, static_cast<int>(words.size()), words.data());
   CompilerResult result{.log = nvrtc::text_of(program, api.log_size, api.log)};
   if (status == nvrtc::kRejected) return result;
   nvrtc::require_success(status, result.log);
   result.output = nvrtc::text_of(program, api.ptx_size, api.ptx);
+  if (!instance.empty()) {
+    const char* symbol = "";
+    nvrtc::require_success(api.symbol_of(program, instance.c_str(), &symbol));
+    *result.output += fmt::format("\n// {}{};\n", kEntrySymbolMark, symbol);
+  }
   return result;
 }
 
 std::string nvrtc_version() {
-  int major = 0, minor = 0;
-  nvrtc::require_success(nvrtc::api().version(&major, &minor));
+  const auto [major, minor] = nvrtc::release();
   return fmt::format("NVRTC {}.{} ({})", major, minor, nvrtc::api().library.path());
 }
 

@@ -15,6 +15,8 @@ struct CompilerResult {
 const std::string& cuda_toolkit_folder();
 
 // Adds the toolkit's headers, and stand-ins for the standard ones that kernels include.
-CompilerResult compile_with_nvrtc(const std::string& text, std::vector<std::string> options);
+// An `instance` such as sum<256> is built too, and kEntrySymbolMark gives its symbol.
+CompilerResult compile_with_nvrtc(const std::string& text, std::vector<std::string> options,
+                                  const std::string& instance = "");
 
 }  // namespace redfuzz

@@ -62,9 +62,11 @@ template <int First> __global__ void sum(const float* in, float* out) {
 })";
 
 TEST_F(CudaSource, TheEntryNamesATemplatesInstance) {
-  const Source source{Language::Cuda, "sum.cu", kWarpSum, {"-DMASK=~0u"}};
+  const std::string needs_nvrtc = "#ifndef __CUDACC_RTC__\n#error nvcc\n#endif\n";
+  const Source source{Language::Cuda, "sum.cu", needs_nvrtc + kWarpSum, {"-DMASK=~0u"}};
   EXPECT_EQ(verdict_on(source, "ns::sum<2 * 8>").status, Status::Proved);
   EXPECT_EQ(verdict_on(source, "ns::sum<8>").status, Status::Failed);
+  EXPECT_THROW(verdict_on(source, "ns::absent<8>"), UserError);
 }
 
 TEST_F(CudaSource, AFindingNamesTheUsersFileAndLine) {
@@ -79,8 +81,10 @@ TEST_F(CudaSource, HostCodeIsTolerated) {
   const std::string host = R"(
 #include <stdlib.h>
 int main() { float* p; cudaMalloc(&p, 128); ns::sum<16><<<1, 32>>>(p, p); exit(0); })";
-  EXPECT_EQ(verdict_on({Language::Cuda, "sum.cu", kWarpSum + host, {"-DMASK=~0u"}}, "sum").status,
-            Status::Proved);
+  EXPECT_EQ(
+      verdict_on({Language::Cuda, "sum.cu", kWarpSum + host, {"-DMASK=~0u"}}, "ns::sum<4 * 4>")
+          .status,
+      Status::Proved);
 }
 
 TEST_F(CudaSource, PlainKernelsPassWhenBuiltForDebugging) {

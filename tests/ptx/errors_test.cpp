@@ -59,8 +59,7 @@ TEST(PtxErrors, EveryTruncationIsMalformed) {
 
 TEST(PtxErrors, AnUnsupportedInstructionIsNamedWithItsLine) {
   for (const std::string instruction : {
-           "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%rd0, %rd1}, {%rd2}, {%rd3}, {%rd4, "
-           "%rd5};",
+           "wgmma.fence.sync.aligned;",
            "tex.1d.v4.f32.s32 {%r0, %r1, %r2, %r3}|%p0, [in, {%r4}];",
            "vadd.u32.u32.u32 %r0, %r1.b0, %r2.h1;",
            "shfl.down.b32 %r0, %r1, 1, 31;",
@@ -71,9 +70,10 @@ TEST(PtxErrors, AnUnsupportedInstructionIsNamedWithItsLine) {
            "cp.async.bulk.global.shared::cta.bulk_group [out], [%r0], 16;",
            "ld.relaxed.sys.b128 %rd0, [in];",
        }) {
-    EXPECT_THAT(refusal_of<CannotCheck>(kernel(instruction)),
-                HasSubstr("k.ptx:5:1: the instruction '" +
-                          instruction.substr(0, instruction.find(' ')) + "' is not supported"));
+    EXPECT_THAT(
+        refusal_of<CannotCheck>(kernel(instruction)),
+        HasSubstr("k.ptx:5:1: the instruction '" +
+                  instruction.substr(0, instruction.find_first_of(" ;")) + "' is not supported"));
   }
 }
 
@@ -87,6 +87,13 @@ TEST(PtxErrors, WhatCannotBeModelledIsNotChecked) {
               HasSubstr("another module"));
   EXPECT_THAT(refusal_of<CannotCheck>(".version 6.0 .target sm_70 .address_size 32"),
               HasSubstr("32-bit"));
+}
+
+// A seed that is refused early would hide what follows from the fuzzer.
+TEST(PtxErrors, TheFuzzersSeedsHaveNone) {
+  for (const std::string name : {"arithmetic", "calls", "memory"}) {
+    EXPECT_GT(read(contents_of("tests/ptx/fuzz/seeds/" + name + ".ptx")).code.size(), 20U) << name;
+  }
 }
 
 TEST(PtxErrors, LimitsAreStated) {

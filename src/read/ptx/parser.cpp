@@ -45,7 +45,7 @@ class Parser {
 
   void count_part() {
     if (++parts_ > kMostSyntaxParts) {
-      past_limit("the number of statements, operands and declarations", kMostSyntaxParts);
+      past_limit("the number of statements and operands", kMostSyntaxParts);
     }
   }
 
@@ -182,7 +182,8 @@ class Parser {
   }
 
   std::string_view declarator(const Attributes& declared) {
-    count_part();
+    if (++declarations_ > kMostDeclarations)
+      past_limit("the number of declarations", kMostDeclarations);
     Scopes::Binding binding{.name = name(), .elements = declared.elements};
     if (!declared.is_register) {
       variable(declared, binding.name);
@@ -560,6 +561,7 @@ class Parser {
   Module module_;
   std::unordered_map<std::uint64_t, std::int32_t> origins_;  // the function's latest at each place
   std::size_t parts_ = 0;
+  std::size_t declarations_ = 0;
   std::int64_t initial_bytes_ = 0;
 };
 

@@ -12,7 +12,8 @@
 namespace redfuzz::ptx {
 
 constexpr std::size_t kMostTextBytes = std::size_t{64} << 20;
-constexpr std::size_t kMostSyntaxParts = 4'000'000;  // statements, operands and declarations
+constexpr std::size_t kMostSyntaxParts = 4'000'000;  // statements and operands
+constexpr std::size_t kMostDeclarations = 500'000;
 constexpr std::size_t kMostFunctions = 100'000;
 constexpr std::int64_t kMostInitialBytes = std::int64_t{64} << 20;
 constexpr std::int64_t kMostParameterBytes = 32764;
