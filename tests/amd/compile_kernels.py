@@ -20,7 +20,14 @@ WAVES = {"gfx942": 64, "gfx1100": 32}
 
 
 @triton.jit
-def tile(x: tl.tensor, out: tl.tensor, op: tl.constexpr, rows: tl.constexpr, columns: tl.constexpr, axis: tl.constexpr) -> None:
+def tile(
+    x: tl.tensor,
+    out: tl.tensor,
+    op: tl.constexpr,
+    rows: tl.constexpr,
+    columns: tl.constexpr,
+    axis: tl.constexpr,
+) -> None:
     at = tl.arange(0, rows)[:, None] * columns + tl.arange(0, columns)[None, :]
     v = tl.load(x + at)
     kept = tl.arange(0, rows if axis == 1 else columns)
@@ -105,7 +112,15 @@ def triton_kernels(target: str) -> None:
     )
 
 
-def from_mlir(name: str, target: str, threads: int, element: str, operation: str, lowering: str, arguments: str) -> None:
+def from_mlir(
+    name: str,
+    target: str,
+    threads: int,
+    element: str,
+    operation: str,
+    lowering: str,
+    arguments: str,
+) -> None:
     buffer = f"memref<{threads}x{element}, #gpu.address_space<global>>"
     program = f"""gpu.module @kernels {{
       gpu.func @kernel(%in: {buffer}, %out: {buffer}) kernel
@@ -119,15 +134,26 @@ def from_mlir(name: str, target: str, threads: int, element: str, operation: str
     }}"""
     convert = f"convert-gpu-to-rocdl{{chipset={target} use-bare-ptr-memref-call-conv}}"
     passes = f"builtin.module({lowering},gpu.module({convert}),reconcile-unrealized-casts)"
-    lowered = subprocess.check_output(["mlir-opt-22", f"--pass-pipeline={passes}"], input=program, text=True)
+    lowered = subprocess.check_output(
+        ["mlir-opt-22", f"--pass-pipeline={passes}"], input=program, text=True
+    )
     body = lowered.strip().splitlines()[2:-2]
-    code = subprocess.check_output(["mlir-translate-22", "--mlir-to-llvmir"], input="\n".join(body), text=True)
+    code = subprocess.check_output(
+        ["mlir-translate-22", "--mlir-to-llvmir"], input="\n".join(body), text=True
+    )
     write(f"mlir_{name}", target, f"--block {threads} {arguments}", code)
 
 
 def mlir_kernels(target: str) -> None:
     wave = WAVES[target]
-    names = {"add": "sum", "maxsi": "max", "minimumf": "min", "minui": "min", "xor": "xor", "mul": "prod"}
+    names = {
+        "add": "sum",
+        "maxsi": "max",
+        "minimumf": "min",
+        "minui": "min",
+        "xor": "xor",
+        "mul": "prod",
+    }
     for op, element, cluster, dpp in [
         ("add", "f32", wave, True),
         ("add", "i32", wave // 2, True),

@@ -110,6 +110,18 @@ TEST_F(Hip, KernelsOfHalfFloatsAreFoundByName) {
       "proved");
 }
 
+TEST_F(Hip, AResultOnWhichTheSourcesDisagreeIsReportedAsSuch) {
+  const Source hip{Language::Hip, "left.hip",
+                   "__global__ void k(const int* in, int* out) {\n"
+                   "  const int v = in[threadIdx.x];\n"
+                   "  const int sum = v + __builtin_amdgcn_update_dpp(0, v, 0xB1, 15, 15, false);\n"
+                   "  *out = sum;\n}"};
+  // Lane 1 is absent, and only RDNA's manuals say what lane 0 then gets.
+  const char* arguments = "--arg in:i32[1] --arg out:i32[1] --expect out=sum(in)";
+  EXPECT_EQ(outcome(check(hip, Target::Gfx1100, arguments)), "proved");
+  EXPECT_THAT(outcome(check(hip, Target::Gfx942, arguments)), HasSubstr("disagree"));
+}
+
 TEST_F(Hip, AFileMayBringItsOwnBuiltIns) {
   const Source hip{Language::Hip, "bare.hip",
                    "static __device__ void __syncthreads() { __builtin_amdgcn_s_barrier(); }\n"

@@ -198,6 +198,15 @@ TEST_F(Reader, Memory) {
               passes());
 }
 
+TEST_F(Reader, AnAccessNeedsNoMoreAlignmentThanItsSize) {
+  const std::string second = "%a = getelementptr i32, ptr addrspace(1) %p, i32 1\n";
+  EXPECT_THAT(run(second + "%r = load i32, ptr addrspace(1) %a, align 16", "i32 2"), passes());
+  EXPECT_THAT(run(second + "%b = load <2 x i32>, ptr addrspace(1) %a, align 8\n%r = extractelement "
+                           "<2 x i32> %b, i32 0",
+                  "i32 2"),
+              testing::StartsWith("alignment"));
+}
+
 TEST_F(Reader, BuffersReadZeroAndDropStoresPastTheirEnd) {
   const std::string buffer =
       "%b = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1.i32(ptr addrspace(1) %p, i16 "

@@ -174,7 +174,7 @@ Value Translator::masked_access(LLVMValueRef call, std::string_view name) {
   Value value = value_of(data);
   for (int i = 0; i < std::ssize(value); ++i) {
     Access access = access_through(LLVMGetOperand(call, pointer), is_contiguous ? 0 : i);
-    access.alignment = argument_alignment(call, pointer);
+    access.alignment = needed_alignment(argument_alignment(call, pointer), data);
     access.mask = out_.copy(Type::Pred, mask[i]);
     const std::int64_t offset = is_contiguous ? i * LLVMABISizeOfType(module_.layout(), type) : 0;
     if (loads) {

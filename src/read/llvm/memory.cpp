@@ -105,10 +105,18 @@ Translator::Access Translator::access_in_buffer(const Value& resource, Operand o
           .room = out_.apply(Opcode::Sub, Type::I64, resource[1], checked)};
 }
 
+// Triton 3.2 declares 16 for accesses of any size. More than an access's own size does no harm.
+std::int64_t Translator::needed_alignment(std::int64_t declared, LLVMValueRef data) {
+  shape_of(LLVMTypeOf(data));
+  const Bits size = LLVMStoreSizeOfType(module_.layout(), LLVMTypeOf(data));
+  return std::min(declared, static_cast<std::int64_t>(std::bit_ceil(size)));
+}
+
 Translator::Access Translator::access_of(LLVMValueRef instruction, int pointer_operand) {
   const LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
   Access access = access_through(LLVMGetOperand(instruction, pointer_operand));
-  access.alignment = LLVMGetAlignment(instruction);
+  auto* data = opcode == LLVMLoad ? instruction : LLVMGetOperand(instruction, 1 - pointer_operand);
+  access.alignment = needed_alignment(LLVMGetAlignment(instruction), data);
   access.order = order_of(opcode == LLVMAtomicCmpXchg ? LLVMGetCmpXchgSuccessOrdering(instruction)
                                                       : LLVMGetOrdering(instruction),
                           opcode);

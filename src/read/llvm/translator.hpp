@@ -90,6 +90,7 @@ class Translator {
   Space space_of(unsigned address_space) const;
   Access access_through(LLVMValueRef pointer, std::size_t element = 0);
   Access access_in_buffer(const Value& resource, Operand offset, Operand unchecked_offset);
+  std::int64_t needed_alignment(std::int64_t declared, LLVMValueRef data);
   Access access_of(LLVMValueRef instruction, int pointer_operand);
   Scope scope_of(LLVMValueRef instruction) const;
   Instruction& emit_access(Operation operation, const Access& access, std::int64_t offset,
