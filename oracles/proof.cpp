@@ -65,7 +65,9 @@ std::optional<Doubt> doubt_in_pass(const Claim& claim, const Partials& partials,
                              (partial.initials > 1 && !partials.counts_repeats());
     if (partial.flaw != Flaw::None || partial.first != start || partial.end != start + length ||
         !has_initial || !checker.is_whole(partial)) {
-      return explain(claim, partials, output);
+      Doubt doubt = explain(claim, partials, output);
+      doubt.output = element_name(claim.output(), output);
+      return doubt;
     }
   }
   return std::nullopt;

@@ -41,6 +41,7 @@ struct Doubt {
   std::vector<Mark> marks;
   std::vector<Input> witnesses;  // the smallest inputs that should show it
   std::vector<Blamed> blamed;    // where no one instruction is at fault
+  std::string output;            // the element that it is about, if one
 };
 
 // Nothing if the claim holds for every input, up to rounding. Outputs that are constants are left

@@ -146,8 +146,10 @@ class SimulatedTrial {
         std::optional<Finding> finding = try_input(witness, schedule);
         // A witness may be so large that a checked sum overflows, and then rightly trips.
         if (finding && finding->kind == FindingKind::Trap && asserts()) continue;
-        if (finding && finding->kind == FindingKind::WrongValue)
+        if (finding &&
+            std::ranges::count(finding->mismatches, doubt->output, &Mismatch::element) > 0) {
           explain_by_doubt(*finding, workload_, *doubt);
+        }
         if (finding) return finding;
       }
       needs_inputs_ = true;

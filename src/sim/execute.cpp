@@ -186,7 +186,9 @@ void Machine::execute_guarded(const Step& step, const Guard& guard) {
   for (const int lane : EachLane(guard.symbolic | guard.poison))
     predicate.set(lane, lanes_of(step.guard)[lane]);
 
-  if (step.function && guard.symbolic != 0) {
+  std::uint8_t traits = 0;
+  for (const int lane : EachLane(guard.symbolic)) traits |= pool_[predicate.terms[lane]].traits;
+  if (step.function && traits & Term::OnInput) {
     // Under a predicate on input data, the result is a choice between the new value and the old.
     Gathered old;
     const Lanes target = read(step.results[0], guard.symbolic);

@@ -8,7 +8,6 @@ namespace redfuzz::sim {
 namespace {
 
 constexpr std::size_t kSearchesKept = 256;
-constexpr std::size_t kMostNodes = std::size_t{1} << 24;
 
 // How many entries of a ScopedKnowledge the scope reaches.
 int levels_in(Scope scope) { return std::clamp(static_cast<int>(scope), 1, 3); }
@@ -49,7 +48,7 @@ Knowledge Ordering::with(Knowledge set, Unit unit, ThreadId thread, Time time) {
 Knowledge Ordering::join(Knowledge a, Knowledge b) {
   if (a < b) std::swap(a, b);
   if (b == 0 || a == b || nodes_[a].left == b || nodes_[a].right == b) return a;
-  if (nodes_.size() > kMostNodes) {
+  if (nodes_.size() > most_nodes_) {
     throw CannotCheck("the kernel synchronises too often to follow; is there an endless loop?");
   }
   nodes_.push_back({std::max(nodes_[a].latest, nodes_[b].latest), 0, 0, a, b});

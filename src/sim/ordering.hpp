@@ -57,7 +57,8 @@ struct BlockClocks {
 
 class Ordering {
  public:
-  explicit Ordering(int width) : width_(width) {}
+  // Past `most_nodes`, throws CannotCheck.
+  Ordering(int width, std::size_t most_nodes) : width_(width), most_nodes_(most_nodes) {}
 
   Time now() const { return now_; }
   void tick() { ++now_; }
@@ -118,6 +119,7 @@ class Ordering {
   Knowledge snapshot(BlockClocks& block, ThreadId self);
 
   int width_;
+  std::size_t most_nodes_;
   int cluster_size_ = 1;
   Time now_ = 1;
   Time launched_ = 0;

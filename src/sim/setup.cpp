@@ -58,7 +58,7 @@ Machine::Machine(const Workload& workload, const Memory& input, const SimOptions
       lockstep_(is_amd(workload.target)),
       work_limit_(kBaseWork + kWorkPerElement * elements_in(workload.contract)),
       pool_(kUsualTerms + 3 * elements_in(workload.contract), work_limit_),
-      ordering_(width_),
+      ordering_(width_, work_limit_),
       narrator_(workload) {
   allocate_buffers(input, inputs);
 }

@@ -16,6 +16,22 @@ bool is_select(const Term& term) {
   return term.kind == TermKind::Apply && term.operation.opcode == Opcode::Select;
 }
 
+// It leaves the low bytes as they were.
+bool is_extension(const Term& term) {
+  const Operation how = term.operation;
+  return term.kind == TermKind::Apply && how.opcode == Opcode::Convert && is_integer(how.type) &&
+         is_integer(how.from) && !how.has(Saturate);
+}
+
+// Whether `part` is the low `count` bytes of `whole`, or more of them.
+bool is_low_part(const Terms& terms, TermId part, TermId whole, int count) {
+  const Term& slice = terms[part];
+  if (slice.kind == TermKind::Slice && slice.args[0] == whole)
+    return slice.args[1] == 0 && static_cast<int>(slice.args[2]) >= count;
+  return part == whole || (is_extension(terms[whole]) && terms[whole].args[0] == part &&
+                           size_of(terms[whole].operation.from) >= count);
+}
+
 Operation select_of_size(int bytes) {
   return {Opcode::Select, unsigned_of_size(std::bit_ceil(static_cast<unsigned>(bytes)))};
 }
@@ -123,10 +139,7 @@ TermId TermPool::cut(TermId id, int first, int count) {
     }
     default: break;
   }
-  // Sign extension leaves the low bytes as they were.
-  if (const Operation how = whole.operation;
-      whole.kind == TermKind::Apply && how.opcode == Opcode::Convert && is_integer(how.type) &&
-      is_integer(how.from) && !how.has(Saturate) && first + count <= size_of(how.from)) {
+  if (is_extension(whole) && first + count <= size_of(whole.operation.from)) {
     return slice(whole.args[0], first, count);
   }
   // A choice between packed values is a choice between each of their parts.
@@ -143,11 +156,7 @@ TermId TermPool::cut(TermId id, int first, int count) {
 // Compilers take the low half of a sum from an earlier sum that has only the low half of an
 // operand.
 bool TermPool::same_low_bytes(TermId part, TermId whole, int count) const {
-  const auto same = [&](TermId a, TermId b) {
-    const Term& slice = terms_[a];
-    return a == b || (slice.kind == TermKind::Slice && slice.args[0] == b && slice.args[1] == 0 &&
-                      static_cast<int>(slice.args[2]) >= count);
-  };
+  const auto same = [&](TermId a, TermId b) { return is_low_part(terms_, a, b, count); };
   const Term& a = terms_[part];
   const Term& b = terms_[whole];
   return part == whole ||
@@ -165,6 +174,10 @@ TermId TermPool::rejoined(TermId low, int low_size, TermId high) {
       a.args[2] == static_cast<TermId>(low_size) && a.args[1] + low_size == b.args[1] &&
       same_low_bytes(a.args[0], b.args[0], b.args[1])) {
     return slice(b.args[0], a.args[1], low_size + b.args[2]);
+  }
+  if (b.kind == TermKind::Slice && b.args[1] == static_cast<TermId>(low_size) &&
+      is_low_part(terms_, low, b.args[0], low_size)) {
+    return slice(b.args[0], 0, low_size + b.args[2]);
   }
   if (a.kind == TermKind::Constant && b.kind == TermKind::Constant) {
     return constant(a.constant() | b.constant() << 8 * low_size);

@@ -31,12 +31,14 @@ Register nearby_register(const Program& program, std::size_t pc, RandomBits& ran
 
 void mutate_operand(const Program& program, std::size_t pc, Operand& operand, RandomBits& random) {
   const Type type = program.code[pc].operation.type;
-  if (const Register other = nearby_register(program, pc, random); other != kNoRegister && random.below(2) != 0) {
+  if (const Register other = nearby_register(program, pc, random);
+      other != kNoRegister && random.below(2) != 0) {
     operand = Operand::of(other);
     return;
   }
-  const Bits values[] = {operand.value + 1, operand.value - 1, operand.value * 2, operand.value / 2, 0,
-                         highest(type), lowest(type), highest(type) - 1, canonical_nan(type)};
+  const Bits values[] = {
+      operand.value + 1, operand.value - 1, operand.value * 2, operand.value / 2,  0,
+      highest(type),     lowest(type),      highest(type) - 1, canonical_nan(type)};
   operand = Operand::immediate(values[random.below(std::size(values))] & mask_of(type));
 }
 
@@ -51,17 +53,26 @@ bool mutate(Program& program, std::size_t pc, RandomBits& random) {
     case 0: instruction = {}; return true;
     case 1: instruction.guard_negated ^= true; return instruction.guard != kNoRegister;
     case 2: return std::exchange(instruction.guard, kNoRegister) != kNoRegister;
-    case 3: operation.opcode = any_up_to(random, Opcode::ShiftRight); return is_pure(opcode) && operation.opcode != opcode;
-    case 4: operation.type = any_up_to(random, Type::F64); return computes || opcode == Opcode::Redux || opcode == Opcode::Atomic;
+    case 3:
+      operation.opcode = any_up_to(random, Opcode::ShiftRight);
+      return is_pure(opcode) && operation.opcode != opcode;
+    case 4:
+      operation.type = any_up_to(random, Type::F64);
+      return computes || opcode == Opcode::Redux || opcode == Opcode::Atomic;
     case 5: operation.from = any_up_to(random, Type::F64); return opcode == Opcode::Convert;
-    case 6: operation.relation = static_cast<Relation>(1 + random.below(14)); return opcode == Opcode::Compare;
+    case 6:
+      operation.relation = static_cast<Relation>(1 + random.below(14));
+      return opcode == Opcode::Compare;
     case 7: operation.flags ^= 1 << random.below(3); return computes;
-    case 8: std::swap(instruction.sources[0], instruction.sources[1]); return is_pure(opcode) && instruction.sources[0].present();
+    case 8:
+      std::swap(instruction.sources[0], instruction.sources[1]);
+      return is_pure(opcode) && instruction.sources[0].present();
     case 9:
       instruction.shuffle = any_up_to(random, ShuffleMode::Index);
       instruction.combine = any_up_to(random, Combine::Xor);
       instruction.offset += size_of(operation.type);
-      return opcode == Opcode::Shuffle || opcode == Opcode::Redux || (opcode >= Opcode::Load && opcode <= Opcode::Atomic);
+      return opcode == Opcode::Shuffle || opcode == Opcode::Redux ||
+             (opcode >= Opcode::Load && opcode <= Opcode::Atomic);
     default:
       if (!operand.present() || is_amd_lane_move(opcode)) return false;
       mutate_operand(program, pc, operand, random);
@@ -77,7 +88,8 @@ bool is_small_and_straight(const Workload& workload) {
     }
   }
   const Launch& launch = workload.launches[0];
-  return launch.grid.count() * launch.block.count() <= 130 && workload.contract.buffers[0].elements() <= 200;
+  return launch.grid.count() * launch.block.count() <= 130 &&
+         workload.contract.buffers[0].elements() <= 200;
 }
 
 std::optional<std::string> first_failure(const Workload& workload) {
@@ -88,7 +100,8 @@ std::optional<std::string> first_failure(const Workload& workload) {
     const redfuzz::Run run = simulate(workload, input, {static_cast<Schedule>(turn++ % 3)});
     if (run.finding) return run.finding->explanation;
     for (const Mismatch& wrong : reference.compare(input, run.memory)) {
-      return wrong.element + " is " + wrong.actual + ", not " + wrong.expected + ", on " + std::string(name_of(recipe.pattern));
+      return wrong.element + " is " + wrong.actual + ", not " + wrong.expected + ", on " +
+             std::string(name_of(recipe.pattern));
     }
   }
   return std::nullopt;
@@ -135,6 +148,20 @@ TEST(Soundness, NoWrongMutantIsProved) {
   std::cout << mutants << " mutants: " << failed << " failed, " << proved << " proved\n";
   EXPECT_GT(proved, mutants / 20);
   EXPECT_GT(failed, mutants / 4);
+}
+
+// A proof that is lost changes no other verdict, so nothing else would notice.
+TEST(Completeness, PlainReductionsAreProved) {
+  const CaseGenerator generator(CaseSpace::of_lowering(
+      {{"op", {"sum", "min", "max", "xor", "argmax"}}, {"paired-op", {"none"}}}));
+  for (int number = 0; number < 1000; ++number) {
+    const Reduction reduction = *generator.at(1, number).reduction;
+    const Verdict verdict = judge_on_simulator(lower(reduction), {}).verdict;
+    ASSERT_TRUE(verdict.status == Status::Proved ||
+                verdict.reason.starts_with("the order of threads"))
+        << verdict.reason << "\n"
+        << format_case({.reduction = reduction});
+  }
 }
 
 }  // namespace
