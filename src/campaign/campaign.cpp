@@ -273,7 +273,7 @@ void Campaign::tick(std::int64_t first, std::int64_t end) {
   if (next_save_ && now >= *next_save_) {
     try_to_store([&] { folder_.save_progress(summary_); });
     // A slow disk or a large record may not take more than a small share of the run.
-    next_save_ = now + std::max(kSecondsBetweenSaves, 100 * (elapsed() - now));
+    next_save_ = now + std::clamp(100 * (elapsed() - now), kSecondsBetweenSaves, 30.0);
   }
 }
 

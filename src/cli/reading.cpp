@@ -46,6 +46,7 @@ void require_plantable(const std::string& subject, const std::string& fault) {
 
 // What the flags leave open gets the subject's first value where its usual one is not supported.
 Reduction reduction_for(const std::string& subject, FieldValues values) {
+  require_known_to_lowering(subject, values);
   if (!is_lowering(subject)) {
     const Reduction usual = unchecked_reduction_from(values);
     for (const auto& [key, allowed] : pinned(subject_of({.subject = subject}).domain(), values)) {
@@ -135,6 +136,17 @@ Settings settings_of(const Options& options, Settings settings) {
 void default_to_target_of(const std::string& fault, FieldValues& values) {
   const auto target = fault.empty() ? std::nullopt : fault_named(fault).target;
   if (target) values.try_emplace("target", name_of(*target));
+}
+
+void require_known_to_lowering(const std::string& subject, const FieldValues& fields) {
+  if (!is_lowering(subject)) return;
+  for (const auto& [key, value] : fields) {
+    if (key.starts_with(kKnobPrefix)) throw UserError("--knob: the built-in lowering has none; name a --subject");
+    if (key != "strategy") continue;
+    std::vector<std::string_view> known = strategy_names();
+    known.emplace_back("auto");
+    index_of_name(value, known, "strategy");
+  }
 }
 
 void apply_subject(const Options& options, Case& changed) {

@@ -24,6 +24,9 @@ Settings settings_of(const Options& options, Settings settings = {});
 // So that a fault of AMD's alone is not "clean" for want of a --target.
 void default_to_target_of(const std::string& fault, FieldValues& values);
 
+// The lowering would ignore a knob, and merely decline a strategy that it does not know.
+void require_known_to_lowering(const std::string& subject, const FieldValues& fields);
+
 // Gives the case what --subject and --fault say; then its subject has to build it again.
 void apply_subject(const Options& options, Case& changed);
 // Gives it what --seed and --input say.

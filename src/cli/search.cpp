@@ -45,6 +45,10 @@ SearchStart start_search(const Options& options, const Settings& usual) {
   Settings settings = settings_of(options, usual);
   default_to_target_of(settings.fault, settings.pins);
   log_info(fmt::format("seed {}", settings.seed));
+  require_known_to_lowering(settings.subject, settings.pins);
+  if (options.command == "fuzz" && options.seed.empty() && settings.shard.count > 1) {
+    log_warning("shards are parts of one run only if each is given the same --seed");
+  }
   return {{.settings = settings}, std::move(folder)};
 }
 

@@ -8,7 +8,7 @@ namespace {
 using Campaigns = Shell;
 
 TEST_F(Campaigns, ACleanRunPrintsItsSeedFirst) {
-  const Completed done = run("redfuzz fuzz --on sim --cases 40 --json");
+  const Completed done = run("redfuzz fuzz --on sim --cases 40 --op sum --block 33 --json");
   EXPECT_EQ(done.exit.code, 0) << done.errors;
   const Json summary = Json::parse(done.output);
   EXPECT_THAT(done.errors, testing::StartsWith("seed " + summary["seed"].dump() + "\n"));

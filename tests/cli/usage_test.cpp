@@ -40,6 +40,8 @@ TEST_F(Usage, BadInputExitsTwoAndNamesItsCause) {
       {"fuzz --op xor --type f32", "xor"},
       {"repro --block 64,64", "block"},
       {"repro --block 64 --strategy butterfly", "butterfly"},
+      {"repro --strategy shared-tee", "did you mean 'shared-tree'"},
+      {"fuzz --knob num_warps=4", "--knob"},
       {"repro absent.json", "absent.json"},
       {"replay broken.json", "broken.json"},
       {"replay key.json", "did you mean 'block'"},
@@ -69,6 +71,10 @@ TEST_F(Usage, FaultsAreListedByTheNamesThatPlantThem) {
   EXPECT_GE(json_of(0, "redfuzz faults")["faults"].size(), 32U);
 }
 
+TEST_F(Usage, AFaultForAnotherTargetIsPointedOut) {
+  EXPECT_THAT(expect_exit(0, "redfuzz fuzz --on sim --cases 20 --target sm_90 --fault dpp-scan-tail"), HasSubstr("AMD --target"));
+}
+
 TEST_F(Usage, DoctorNamesEveryPart) {
   EXPECT_THAT(expect_exit(0, "redfuzz doctor"),
               testing::AllOf(testing::ContainsRegex("simulator +yes"), HasSubstr("adapter triton"),
@@ -79,7 +85,7 @@ TEST_F(Usage, EmitPrintsEachForm) {
   EXPECT_THAT(expect_exit(0, "redfuzz emit ptx" + racy), HasSubstr(".entry"));
   EXPECT_THAT(expect_exit(0, "redfuzz emit cuda" + racy), HasSubstr("__syncwarp"));
   EXPECT_THAT(expect_exit(0, "redfuzz emit ir" + racy), HasSubstr("ld.shared"));
-  EXPECT_THAT(expect_exit(0, "redfuzz emit hip --target gfx942"), HasSubstr("__global__"));
+  EXPECT_THAT(expect_exit(0, "redfuzz emit hip"), HasSubstr("__global__"));
   EXPECT_THAT(expect_exit(0, "redfuzz emit standalone" + racy), HasSubstr("int main("));
   expect_exit(1, "redfuzz emit case --out c.json" + racy + " && redfuzz repro --on sim c.json");
 }
