@@ -82,12 +82,13 @@ std::string_view variable_in(std::string_view line) {
 // libcu++ leaves a thousand constants in a module, which would be most of a case file.
 std::string without_unused_variables(std::string_view ptx) {
   std::vector<std::string_view> lines;
-  std::string code;
-  for (const auto line : std::views::split(ptx, '\n')) {
-    if (variable_in(lines.emplace_back(line.begin(), line.end())).empty()) code += lines.back();
+  std::string uses;
+  for (const auto piece : std::views::split(ptx, '\n')) {
+    const std::string_view line = lines.emplace_back(piece.begin(), piece.end());
+    if (variable_in(line).empty() && line.find("_Z") != std::string_view::npos) uses += line;
   }
   std::erase_if(lines, [&](std::string_view line) {
-    return code.find(variable_in(line)) == std::string::npos;
+    return uses.find(variable_in(line)) == std::string::npos;
   });
   return fmt::to_string(fmt::join(lines, "\n"));
 }
