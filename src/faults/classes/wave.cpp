@@ -36,7 +36,7 @@ extern const std::initializer_list<Fault> kWaveFaults{
     {.name = "shuffle-width-32",
      .fault_class = FaultClass::Wave,
      .summary = "Shuffles are given a width of 32 in a wave of 64 lanes.",
-     .report = "vLLM #3321",
+     .report = "vLLM #3262",
      .edit_kernel = shuffle_within_32_lanes,
      .target = Target::Gfx942},
     {.name = "lanes-numbered-by-32",
