@@ -27,10 +27,10 @@ class Stopping : public Shell {
 };
 
 TEST_F(Stopping, ASignalEndsWithASummary) {
+  const std::string search = "exec " + racy_search + " --keep-going --time 1h --json --out ";
   for (const int signal : {SIGINT, SIGTERM}) {
     const std::string out = "run" + std::to_string(signal);
-    ChildProcess child(
-        command("exec " + racy_search + " --keep-going --time 1h --json --out " + out));
+    ChildProcess child(command(search + out));
     await(out + "/findings");
     kill(child.id(), signal);
     EXPECT_EQ(child.wait(deadline_after(kPatience)).code, 1);
@@ -56,7 +56,7 @@ TEST_F(Stopping, ARunningFolderCannotBeResumed) {
 TEST_F(Stopping, KillsLoseNoReportedFinding) {
   const std::string search = racy_search + " --keep-going --cases 200";
   const Json unbroken = json_of(1, search);
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): repeatable
   for (int attempt = 0; attempt < 10; ++attempt) {
     ChildProcess child(command("exec " + search + " --out run --resume"));
     const double seconds =
