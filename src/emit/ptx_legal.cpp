@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "emit/ptx.hpp"
 #include "emit/ptx_names.hpp"
 #include "model/error.hpp"
@@ -16,6 +18,29 @@ bool combines_bits(const Instruction& at) {
          (at.combine >= Combine::And || (at.combine == Combine::Add && type == Type::I64));
 }
 
+// A guarded write keeps its register's old value alive, so ptxas takes longer over runs of them and
+// spills predicates, at times wrongly (corpus/ptxas). Like other compilers, we branch around them.
+constexpr int kShortestSkippedRun = 3;
+
+// For each instruction, the end of the straight run from it that one test of its guard decides.
+std::vector<std::int32_t> ends_of_guarded_runs(const std::vector<Instruction>& code) {
+  std::vector<bool> is_target(code.size() + 1);
+  for (const Instruction& at : code) {
+    if (at.operation.opcode == Opcode::Branch) is_target[at.target] = true;
+  }
+  std::vector<std::int32_t> ends(code.size());
+  for (auto i = static_cast<std::int32_t>(code.size()) - 1; i >= 0; --i) {
+    const Instruction& at = code[i];
+    const bool belongs = at.guard != kNoRegister && at.operation.opcode <= Opcode::Atomic &&
+                         std::ranges::count(at.results, at.guard) == 0;
+    const bool goes_on = i + 1 < std::ssize(code) && !is_target[i + 1] &&
+                         code[i + 1].guard == at.guard &&
+                         code[i + 1].guard_negated == at.guard_negated;
+    ends[i] = !belongs ? i : goes_on ? ends[i + 1] : i + 1;
+  }
+  return ends;
+}
+
 class Legalizer {
  public:
   explicit Legalizer(const Program& program) : original_(program), legal_(program) {}
@@ -24,9 +49,21 @@ class Legalizer {
     legal_.code.clear();
     std::vector<std::int32_t> moved_to;
     moved_to.reserve(original_.code.size() + 1);
-    for (const Instruction& instruction : original_.code) {
+    const std::vector<std::int32_t> run_ends = ends_of_guarded_runs(original_.code);
+    std::int32_t skipped_to = 0;
+    for (std::int32_t i = 0; i < std::ssize(original_.code); ++i) {
       moved_to.push_back(static_cast<std::int32_t>(legal_.code.size()));
+      Instruction instruction = original_.code[i];
       current_ = &instruction;
+      if (i >= skipped_to && run_ends[i] - i >= kShortestSkippedRun) {
+        Instruction& skip = legal_.code.emplace_back(step({Opcode::Branch}, kNoRegister, {}));
+        skip.guard_negated = !skip.guard_negated;
+        skip.target = skipped_to = run_ends[i];
+      }
+      if (i < skipped_to) {
+        instruction.guard = kNoRegister;
+        instruction.guard_negated = false;
+      }
       rewrite(instruction);
     }
     moved_to.push_back(static_cast<std::int32_t>(legal_.code.size()));

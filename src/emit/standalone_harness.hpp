@@ -34,6 +34,13 @@ void require(cudaError_t error) {
   std::exit(3);
 }
 
+// What the last run left in shared memory is just what a read that comes too early should get.
+__global__ void poison_shared_memory(unsigned word) {
+  __shared__ unsigned words[8192];
+  volatile unsigned* kept = words;
+  for (unsigned i = threadIdx.x; i < 8192; i += blockDim.x) kept[i] = word;
+}
+
 // An error that a kernel raised comes back from every later call.
 void finish(bool must_trap, cudaError_t earlier = cudaSuccess) {
   const cudaError_t error = cudaDeviceSynchronize();
@@ -155,6 +162,8 @@ int run() {
       }
     }
     require(cudaMemcpy(device, before.data(), before.size(), cudaMemcpyHostToDevice));
+    poison_shared_memory<<<2048, 256>>>(before[0] * 0x01010101u);
+    require(cudaGetLastError());
     launch_all(uint64_t(device), repeat);
     if (kMustTrap) {
       std::printf("WRONG: this input must trip the kernel's assertion, and did not\n");

@@ -44,7 +44,7 @@ double oclgrind_rate(benchmark::State& /*state*/) {
 void measure_fuzz(const std::string& name, int cases, int jobs, const std::string& option) {
   measure_once(name, [=](benchmark::State& state) {
     const Timed timed = time_fuzz(cases, jobs, {"--on=sim", option});
-    if (timed.exit_code != 0) throw CannotCheck("a finding ended the run");
+    timed.require_clean();
     state.counters["peak_MB"] = timed.peak_megabytes;
     return timed.summary("cases") / timed.seconds;
   });

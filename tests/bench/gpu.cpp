@@ -37,7 +37,7 @@ double fuzz_rate(benchmark::State& state, const std::string& executors) {
   cases_fuzzed = timed.summary("cases");
   state.counters["kernels"] = timed.summary("gpu_kernels");
   state.counters["peak_MB"] = timed.peak_megabytes;
-  if (timed.exit_code != 0) throw CannotCheck("a finding ended the run");
+  timed.require_clean();
   return timed.summary("gpu_kernels") / timed.seconds;
 }
 
@@ -142,7 +142,7 @@ double whole_sweep_rate(benchmark::State& state) {
   for (const auto& [field, value] : kSweepPins)
     arguments.push_back(fmt::format("--{}={}", field, value));
   const Timed timed = time_redfuzz(arguments);
-  if (timed.exit_code != 0) throw CannotCheck("the sweep had a finding");
+  timed.require_clean();
   state.counters["kernels"] = timed.summary("gpu_kernels");
   return timed.summary("tested") / timed.seconds;
 }

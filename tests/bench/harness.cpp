@@ -116,6 +116,14 @@ std::string kernel_path(const std::string& name) {
 
 double Timed::summary(const char* key) const { return parse_json(output).at(key); }
 
+void Timed::require_clean() const {
+  if (exit_code == 0) return;
+  const Json finding = parse_json(output).at("findings").at(0);
+  throw CannotCheck(fmt::format("a finding in case {}: {}: {}", finding.at("number").dump(),
+                                finding.at("description").dump(),
+                                finding.at("explanation").dump()));
+}
+
 Timed time_program(const std::vector<std::string>& words) {
   using namespace std::chrono_literals;
   Timed timed;

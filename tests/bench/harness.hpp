@@ -44,6 +44,8 @@ struct Timed {
 
   // A number in the summary that --json printed.
   double summary(const char* key) const;
+  // Throws, with the finding, since the run's folder is not kept.
+  void require_clean() const;
 };
 
 // Whole processes, which must exit 0, or 1 for a finding.

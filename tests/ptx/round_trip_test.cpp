@@ -4,6 +4,7 @@
 #include "emit/ptx_legal.hpp"
 #include "generators/cases.hpp"
 #include "harness.hpp"
+#include "judge/simulated.hpp"
 #include "subjects/builtin.hpp"
 
 namespace redfuzz::ptx_test {
@@ -88,6 +89,27 @@ TEST(PtxRoundTrip, GeneratedKernelsReadBackToTheSameProgram) {
     ++kernels;
   }
   EXPECT_GT(kernels, 300);
+}
+
+TEST(PtxRoundTrip, PrintedKernelsAreStillRightAndGuardNoLongRun) {
+  const CaseGenerator generator(CaseSpace::of_lowering({}));
+  for (std::uint64_t number = 0; number < 150 && !HasFailure(); ++number) {
+    SCOPED_TRACE(number);
+    const Case generated = generator.at(2, number);
+    Workload workload = std::get<Workload>(builtin_subject().build({&generated, 1})[0].outcome);
+    for (Program& program : workload.programs) {
+      program = legal_for_ptx(program);
+      int run = 0;
+      for (const Instruction& at : program.code) {
+        const bool guarded = at.guard != kNoRegister && is_pure(at.operation.opcode);
+        run = guarded ? run + 1 : 0;
+        ASSERT_LT(run, 16);
+      }
+    }
+    const Verdict verdict = judge_on_simulator(workload, {}).verdict;
+    EXPECT_TRUE(verdict.status == Status::Proved || verdict.status == Status::Tested)
+        << (verdict.finding ? verdict.finding->explanation : verdict.reason);
+  }
 }
 
 }  // namespace
