@@ -32,6 +32,22 @@ Assembled run_ptxas(const Command& command, const std::string& ptx) {
           fmt::format("The assembler {}. {}", done.exit.describe(), log)};
 }
 
+// Compilers stamp the newest version that they know, and seldom need it. If the code does, the
+// assembler refuses it again and names the instruction.
+std::optional<std::string> with_assemblers_version(std::string ptx, const std::string& refusal) {
+  constexpr std::string_view kKnown = "current version is '";
+  constexpr std::string_view kDirective = "\n.version ";
+  const std::size_t known = refusal.find(kKnown);
+  ptx.insert(0, 1, '\n');
+  const std::size_t directive = ptx.find(kDirective);
+  if (known == std::string::npos || directive == std::string::npos) return std::nullopt;
+  const std::size_t from = known + kKnown.size();
+  const std::size_t to = directive + kDirective.size();
+  ptx.replace(to, ptx.find_first_not_of("0123456789.", to) - to,
+              refusal.substr(from, refusal.find('\'', from) - from));
+  return ptx.substr(1);
+}
+
 }  // namespace
 
 Assembled try_to_assemble_ptx(const std::string& ptx, const std::vector<std::string>& options) {
@@ -41,6 +57,10 @@ Assembled try_to_assemble_ptx(const std::string& ptx, const std::vector<std::str
   Assembled first = run_ptxas(command, ptx);
   // Something else may have killed the process, so only a second crash counts.
   if (first.kind == Assembled::Kind::Crashed) return run_ptxas(command, ptx);
+  if (first.kind == Assembled::Kind::Refused) {
+    if (const auto older = with_assemblers_version(ptx, first.text))
+      return run_ptxas(command, *older);
+  }
   return first;
 }
 

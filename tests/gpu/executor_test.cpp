@@ -189,6 +189,8 @@ TEST(Ptxas, TakesCodeCompiledForDebugging) {
 .section .debug_info { }
 )";
   EXPECT_THAT(assemble_ptx(ptx, {"-arch=sm_75"}), testing::StartsWith("\177ELF"));
+  const std::string from_the_future = ".version 99.1\n.target sm_75\n.visible .entry k() { ret; }";
+  EXPECT_THAT(assemble_ptx(from_the_future, {"-arch=sm_75"}), testing::StartsWith("\177ELF"));
 }
 
 #ifdef REDFUZZ_HAS_HIP
