@@ -40,7 +40,7 @@ CaseSpace::CaseSpace(const Domain& domain, Accepts accepts)
   }
 }
 
-CaseSpace CaseSpace::of_lowering(Domain domain) {
+CaseSpace CaseSpace::of_lowering(const Domain& domain) {
   CaseSpace space(domain, [](const Reduction& reduction) { return !why_not_lowerable(reduction); });
   space.is_lowering_ = true;
   if (const Limit* strategies = space.limit_of("strategy")) {

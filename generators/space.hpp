@@ -20,7 +20,7 @@ class CaseSpace {
   // Throws UserError for an unknown field or a value that cannot be read.
   explicit CaseSpace(const Domain& domain, Accepts accepts = nullptr);
   // What the built-in lowering takes, within `domain`; an open strategy ranges over all of its own.
-  static CaseSpace of_lowering(Domain domain);
+  static CaseSpace of_lowering(const Domain& domain);
   // of_lowering() for "builtin" and "builtin-source", and the plain domain for any other subject.
   static CaseSpace of_subject(std::string_view subject, const Domain& domain);
 

@@ -73,7 +73,7 @@ std::span<const Bits> load_integers(const Placement& from, const Bytes& storage,
   thread_local Scratch<Bits> scratch;
   const auto values = scratch.take(from.size());
   gather_integers(from, storage, type, [to = values.data()](std::size_t n, auto value) {
-    to[n] = static_cast<Bits>(value);
+    to[n] = static_cast<Bits>(value);  // NOLINT(bugprone-signed-char-misuse): an i8 has a sign
   });
   return values;
 }

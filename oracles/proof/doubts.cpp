@@ -220,6 +220,7 @@ class FlawWriter {
             ? std::vector{one + 1, highest(type_) - 1, lowest(type_) - 1}
             : std::vector{sign_bit(type_) >> 1, mask_of(type_), highest(type_), Bits{0}};
     std::vector<Input> witnesses;
+    witnesses.reserve(2 * values.size() + 1);
     for (const Bits value : values)
       witnesses.push_back(witness(claim_, identity, {ends_[1]}, value));
     for (const Bits value : values) witnesses.push_back(witness(claim_, value));

@@ -283,7 +283,7 @@ bool Partials::is_identity(Operation operation, Bits constant) const {
   if (is_float(type)) {
     if (is_nan(type, constant)) return extreme_ && !operation.has(PropagateNan);
     // An infinity would take the place of a NaN, and then tie with a real one.
-    return constant == identity_of(opcode_, type) && !(is_arg(op_) && nan_ == NanRule::Ignore);
+    return constant == identity_of(opcode_, type) && (!is_arg(op_) || nan_ != NanRule::Ignore);
   }
   const Bits bias = is_signed(type) ? sign_bit(Type::I64) : 0;
   const Bits value = extended_to_64(type, constant) ^ bias;
@@ -320,7 +320,7 @@ void Partials::combine_with_constant(TermId id, Operation operation, TermId oper
     partial.valid &= low_bytes(size);
     is_initial = initial_ && size > 0 && matches(*initial_ >> 8 * partial.shift);
     // Half of the initial value may be the identity.
-    if (matches(identity_of(opcode_, type)) && !(is_initial && partial.initials == 0)) return;
+    if (matches(identity_of(opcode_, type)) && (!is_initial || partial.initials != 0)) return;
   }
   if (!is_initial) return partial.spoil(Flaw::FalseIdentity, id);
   partial.left = std::exchange(partial.origin, id);

@@ -28,6 +28,7 @@ namespace redfuzz {
   X(kWidthFaults)              \
   X(kDppFaults)
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is the name being declared
 #define REDFUZZ_DECLARE_FAULTS(name) extern const std::initializer_list<Fault> name;
 #define REDFUZZ_LIST_FAULTS(name) name,
 REDFUZZ_FAULT_LISTS(REDFUZZ_DECLARE_FAULTS)

@@ -24,7 +24,7 @@ constexpr int kQuickReplayedInputs = kLaneGroup;
 constexpr int kQuickSimulatedInputs = 3;
 constexpr int kAlwaysTaken = 2;
 // A thorough one takes the whole battery, then positions in turn until this much work is done.
-constexpr std::int64_t kSweepSteps = 40'000'000;
+constexpr std::int64_t kSweepWork = 40'000'000;
 constexpr std::int64_t kSweepTerms = 200'000'000;
 
 bool has_inexact_instruction(const Workload& workload) {
@@ -202,7 +202,7 @@ class SimulatedTrial {
       return inputs;
     }
     const std::int64_t affordable = replays ? kSweepTerms / (8 * std::ssize(run.terms))
-                                            : kSweepSteps / (run.steps + std::ssize(run.terms));
+                                            : kSweepWork / (run.work + std::ssize(run.terms));
     if (affordable < kBatteryInputs)
       inputs.resize(std::max<std::int64_t>(affordable, kQuickReplayedInputs));
     const std::vector<Input> sweep =

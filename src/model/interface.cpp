@@ -84,7 +84,7 @@ std::vector<std::string_view> split_options(std::string_view text) {
     if (starts_option || options.empty()) {
       options.push_back(piece);
     } else {
-      options.back() = {options.back().data(), piece.data() + piece.size()};
+      options.back() = {options.back().begin(), piece.end()};
     }
   }
   return options;

@@ -101,6 +101,7 @@ struct Birth {
 
 // The child's id, or minus errno. Unlike fork, vfork takes no longer as our memory grows.
 [[gnu::noinline]] int give_birth(const Birth& birth) {
+  // NOLINTNEXTLINE(bugprone-unsafe-functions): posix_spawn cannot tie the child's life to ours
   const pid_t id = vfork();
   if (id == 0) become(birth);
   return id < 0 ? -errno : id;

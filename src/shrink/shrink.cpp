@@ -127,6 +127,7 @@ class Shrinker {
     judged_ += std::ssize(cases);
     const std::vector<Verdict> verdicts = evaluate_(runs);
     std::vector<Verdict> worst;
+    worst.reserve(cases.size());
     for (std::size_t i = 0; i < cases.size(); ++i) {
       worst.push_back(std::ranges::max(std::span(verdicts).subspan(i * repeats_, repeats_), {},
                                        [&](const Verdict& verdict) {

@@ -102,8 +102,9 @@ inline Machine::Place Machine::locate(const Instruction& instruction, Bits addre
     if (index < layout.size()) {
       place.allocation = &(space == Space::Shared ? block_->shared : block_->local)[index];
       size = layout[index].size;
-    } else if (space == Space::Shared && (place.allocation = remote_shared(address, lane))) {
-      size = place.allocation->size;
+    } else if (space == Space::Shared) {
+      place.allocation = remote_shared(address, lane);
+      if (place.allocation) size = place.allocation->size;
     }
   } else if (const Bits index = kGlobalWindow.index_of(address); index < globals_.size()) {
     place = {&globals_[index], kGlobalWindow.offset_of(address)};
@@ -122,6 +123,7 @@ inline Machine::Place Machine::locate(const Instruction& instruction, Bits addre
 // aligned, in one buffer or one of the block's shared variables. Otherwise its allocation is null.
 Machine::Region Machine::common_region(const Instruction& instruction, const Bits* addresses,
                                        LaneMask lanes) {
+  run_.work += std::popcount(lanes);
   const Bits first = addresses[first_lane(lanes)];
   const Place place = locate(instruction, first, first_lane(lanes));
   Allocation& allocation = *place.allocation;

@@ -258,7 +258,7 @@ void Machine::run_path(Path path, int limit) {
     }
   }
   block_->steps += steps;
-  run_.steps += steps;
+  run_.work += steps;
   park(path);
 }
 

@@ -57,7 +57,7 @@ struct Run {
   std::optional<SiteId> steered_by_schedule;
   bool float_order_varies = false;  // atomics add in an order of their own
 
-  std::int64_t steps = 0;  // instructions, counted once a warp
+  std::int64_t work = 0;  // instructions, counted once a warp, and accesses, once a lane
 };
 
 // Past these a launch is refused with UserError.

@@ -158,7 +158,7 @@ class Adapter final : public Subject {
         throw UserError(fmt::format("{} has no knob '{}'", name_, knob));
       }
     }
-    const Reduction reduction = with_every_knob(*wanted.reduction);
+    Reduction reduction = with_every_knob(*wanted.reduction);
     if (reduction.shape.size() != 1 || !declaration_.why_unsupported(reduction)) return reduction;
     return as_one_row(reduction);
   }

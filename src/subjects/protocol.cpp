@@ -302,6 +302,7 @@ std::vector<Reply> parse_replies(const Declaration& declaration,
       throw UserError(fmt::format("expected a list of {} replies", reductions.size()));
     }
     std::vector<Reply> replies;
+    replies.reserve(reductions.size());
     for (std::size_t i = 0; i < reductions.size(); ++i) {
       replies.push_back(reply_from(list[i], reductions[i], declaration.version));
     }

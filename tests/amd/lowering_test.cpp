@@ -14,6 +14,7 @@ std::vector<Case> generated(Target target, int first, int count) {
   const CaseGenerator generator(
       CaseSpace::of_lowering({{"target", {std::string(name_of(target))}}}));
   std::vector<Case> cases;
+  cases.reserve(count);
   for (int i = 0; i < count; ++i) cases.push_back(generator.at(5, first + i));
   return cases;
 }

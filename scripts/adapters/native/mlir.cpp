@@ -246,7 +246,9 @@ std::string object_in(std::string_view module, std::string_view kind) {
   if (start == std::string_view::npos) throw CannotCheck("mlir-opt printed no gpu.binary");
   std::string bytes;
   for (std::size_t at = module.find('"', start) + 1; module.at(at) != '"'; ++at) {
-    if (module[at] != '\\' || module.at(++at) == '\\') {
+    const bool escaped = module[at] == '\\';
+    at += escaped;
+    if (!escaped || module.at(at) == '\\') {
       bytes += module[at];
     } else {
       bytes += static_cast<char>(std::stoi(std::string(module.substr(at++, 2)), nullptr, 16));

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <string>
 
 #include "behaviour.hpp"
 
@@ -23,7 +24,7 @@ inline void record(const char* event, long number = 0) {
   }
 }
 
-inline int device_count() { return std::atoi(std::getenv("FAKE_GPU_COUNT")); }
+inline int device_count() { return std::stoi(std::getenv("FAKE_GPU_COUNT")); }
 
 inline int wait() {
   launches_since_wait = 0;
