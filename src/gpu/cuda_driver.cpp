@@ -69,7 +69,7 @@ class CudaDriver final : public Driver {
   void unload(void* module) override { call("cuModuleUnload", module); }
 
   void launch(void* module, const std::string& symbol, const Geometry& geometry,
-              std::span<Parameter> parameters) override {
+              std::span<KernelParameter> parameters) override {
     void* function = nullptr;
     call("cuModuleGetFunction", &function, module, symbol.c_str());
     if (geometry.shared_bytes > 0) {
@@ -78,7 +78,7 @@ class CudaDriver final : public Driver {
     if (geometry.cluster > 8) call("cuFuncSetAttribute", function, kNonPortableCluster, 1);
 
     std::vector<void*> values;
-    for (Parameter& parameter : parameters) values.push_back(&parameter.value);
+    for (KernelParameter& parameter : parameters) values.push_back(&parameter.value);
     std::vector<LaunchAttribute> attributes;
     if (geometry.cluster > 1) attributes.push_back({kClusterDimension, {geometry.cluster, 1, 1}});
     if (geometry.cooperative) attributes.push_back({kCooperative, {1}});

@@ -83,7 +83,7 @@ class DeviceServer {
         driver_.unload(std::exchange(module.handle, nullptr));
       }
       if (module.handle == nullptr) module.handle = driver_.load(module.image);
-      for (Parameter& parameter : launch.parameters) {
+      for (KernelParameter& parameter : launch.parameters) {
         if (parameter.in_arena) parameter.value += device_arena_;
       }
       driver_.launch(module.handle, launch.symbol, launch.geometry, launch.parameters);

@@ -26,7 +26,7 @@ struct DeviceLaunch {
   bool reload = false;  // first, which gives the module's variables their initial values
   std::string symbol;
   Geometry geometry;
-  std::vector<Parameter> parameters;
+  std::vector<KernelParameter> parameters;
 };
 inline auto fields_of(DeviceLaunch& l) {
   return std::tie(l.module, l.reload, l.symbol, l.geometry, l.parameters);

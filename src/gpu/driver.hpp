@@ -40,7 +40,7 @@ inline Geometry geometry_of(const Workload& workload, std::size_t number) {
           workload.programs[number].cooperative};
 }
 
-struct Parameter {
+struct KernelParameter {
   std::uint64_t value = 0;
   std::uint8_t size = 8;
   bool in_arena = false;  // the value is an offset, to which the worker adds the arena's address
@@ -65,7 +65,7 @@ class Driver {
   virtual void* load(const std::string& image) = 0;
   virtual void unload(void* module) = 0;
   virtual void launch(void* module, const std::string& symbol, const Geometry& geometry,
-                      std::span<Parameter> parameters) = 0;
+                      std::span<KernelParameter> parameters) = 0;
   virtual void synchronize() = 0;
 };
 

@@ -6,7 +6,7 @@
 #include <deque>
 
 #include "gpu/pool.hpp"
-#include "gpu/stage.hpp"
+#include "gpu/stager.hpp"
 #include "model/error.hpp"
 #include "toolchain/clang.hpp"
 
@@ -92,18 +92,18 @@ void GpuExecutor::State::run_on(std::size_t device, std::span<const GpuJob> jobs
     size_arena_file(arena_file, arenas_made + 1);
     return std::make_unique<Arena>(arena_file.number(), arenas_made++);
   });
-  Stage stage(devices[device], *arena);
+  Stager stager(devices[device], *arena);
   for (std::size_t i = 0; i < indices.size(); ++i) {
     const auto failed = std::find_if(kernels[i].begin(), kernels[i].end(),
                                      [](const DeviceKernel& kernel) { return !kernel.module; });
     if (failed == kernels[i].end()) {
-      stage.add(jobs[indices[i]], kernels[i], outcomes[indices[i]]);
+      stager.add(jobs[indices[i]], kernels[i], outcomes[indices[i]]);
     } else {
       outcomes[indices[i]] = outcome_of(failed->failure);
     }
   }
-  stage.flush();
-  lost_contexts += stage.lost_contexts();
+  stager.flush();
+  lost_contexts += stager.lost_contexts();
   arenas.give_back(std::move(arena));
 }
 

@@ -69,7 +69,7 @@ class HipDriver final : public Driver {
   }
 
   void launch(void* module, const std::string& symbol, const Geometry& geometry,
-              std::span<Parameter> parameters) override {
+              std::span<KernelParameter> parameters) override {
     // Launched in the plain way, it could wait for ever for blocks that have not started.
     if (geometry.cooperative) throw CannotCheck("a grid-wide barrier is not launched through HIP");
     hipFunction_t function = nullptr;
@@ -77,7 +77,7 @@ class HipDriver final : public Driver {
                                             symbol.c_str()));
     // One naturally aligned block is the form that every release documents.
     std::string block;
-    for (const Parameter& parameter : parameters) {
+    for (const KernelParameter& parameter : parameters) {
       block.resize((block.size() + parameter.size - 1) / parameter.size * parameter.size);
       block.append(reinterpret_cast<const char*>(&parameter.value), parameter.size);
     }

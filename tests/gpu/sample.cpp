@@ -40,7 +40,7 @@ class Sampler {
       if (!input.empty()) driver_->upload(buffers.back(), input);
     }
     for (std::size_t i = 0; i < kernels.size(); ++i) {
-      std::vector<Parameter> parameters;
+      std::vector<KernelParameter> parameters;
       for (const Argument& argument : workload.launches[i].arguments) {
         const bool is_buffer = argument.kind == Argument::Kind::Buffer;
         parameters.push_back({is_buffer ? buffers[argument.buffer] : argument.value});

@@ -46,7 +46,7 @@ std::vector<Results> run_on_gpu(Driver& driver, const Form& form, const std::str
   driver.upload(from, bytes_of(sources));
   driver.upload(to, bytes_of(results));
   void* module = driver.load(cubin);
-  std::array parameters{Parameter{from}, Parameter{to}};
+  std::array parameters{KernelParameter{from}, KernelParameter{to}};
   driver.launch(module, "form", {.grid = {kTuples}}, parameters);
   driver.synchronize();
   driver.download(bytes_of(results), to);

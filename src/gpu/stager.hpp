@@ -10,9 +10,9 @@
 
 namespace redfuzz {
 
-class Stage {
+class Stager {
  public:
-  Stage(Device& device, Arena& arena) : device_(device), arena_(arena) {}
+  Stager(Device& device, Arena& arena) : device_(device), arena_(arena) {}
 
   // The job and its outcome must live until the next flush().
   void add(const GpuJob& job, const std::vector<DeviceKernel>& kernels, GpuOutcome& outcome);

@@ -1,4 +1,4 @@
-#include "gpu/stage.hpp"
+#include "gpu/stager.hpp"
 
 #include <fmt/core.h>
 
@@ -12,7 +12,8 @@ namespace {
 // Large enough to make the trip to the worker cheap, and small enough to stay in the CPU's cache.
 constexpr std::size_t kStageBytes = std::size_t{4} << 20;
 
-Parameter parameter_for(const Argument& argument, const InstanceLayout& layout, std::size_t start) {
+KernelParameter parameter_for(const Argument& argument, const InstanceLayout& layout,
+                              std::size_t start) {
   switch (argument.kind) {
     case Argument::Kind::Buffer: return {start + layout.offset_of(argument.buffer), 8, true};
     case Argument::Kind::Scalar:
@@ -71,7 +72,7 @@ bool is_settled(const GpuOutcome& outcome) {
 
 }  // namespace
 
-void Stage::add(const GpuJob& job, const std::vector<DeviceKernel>& kernels, GpuOutcome& outcome) {
+void Stager::add(const GpuJob& job, const std::vector<DeviceKernel>& kernels, GpuOutcome& outcome) {
   const InstanceLayout layout(job.workload->contract);
   if (layout.size() > Arena::kMostBytes) {
     outcome.why_not_run = fmt::format("its buffers take over {} GiB", Arena::kMostBytes >> 30);
@@ -97,7 +98,7 @@ void Stage::add(const GpuJob& job, const std::vector<DeviceKernel>& kernels, Gpu
   }
 }
 
-void Stage::inspect(const Piece& piece, const std::uint8_t* start) {
+void Stager::inspect(const Piece& piece, const std::uint8_t* start) {
   Memory output;
   int instance = piece.first_instance;
   for (const Memory& input : piece.inputs) {
@@ -112,7 +113,7 @@ void Stage::inspect(const Piece& piece, const std::uint8_t* start) {
   }
 }
 
-void Stage::flush() {
+void Stager::flush() {
   if (pieces_.empty()) return;
   const std::vector<Reply> replies = device_.run(arena_, batch_);
   for (std::size_t i = 0; i < pieces_.size(); ++i) {
