@@ -21,17 +21,6 @@ constexpr int kSurveyMembers = 200;  // to find for each strategy
 constexpr int kSurveyDraws = 2500;   // after which a strategy's survey ends anyway
 constexpr int kRedraws = 40;
 
-struct Stratum {
-  GroupClass group_class;
-  std::string_view trait;
-  std::vector<int> members;  // indices into StrategySurvey::surveyed
-};
-
-struct StrategySurvey {
-  std::vector<Reduction> surveyed;
-  std::vector<Stratum> strata;
-};
-
 std::vector<std::string_view> traits_of(const CaseSpace& space, const Reduction& reduction) {
   std::vector<std::string_view> traits;
   if (space.is_lowering()) {
@@ -63,6 +52,17 @@ std::size_t take_in_turn(std::uint64_t key, std::uint64_t n, std::size_t count) 
 }  // namespace
 
 class CaseGenerator::Plan {
+  struct Stratum {
+    GroupClass group_class;
+    std::string_view trait;
+    std::vector<int> members;  // indices into StrategySurvey::surveyed
+  };
+
+  struct StrategySurvey {
+    std::vector<Reduction> surveyed;
+    std::vector<Stratum> strata;
+  };
+
  public:
   explicit Plan(CaseSpace space) : space_(std::move(space)) {
     const std::vector<std::string> names = strategies_of(space_);

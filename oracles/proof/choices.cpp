@@ -68,8 +68,8 @@ Cases Partials::possible_cases(const Pair& pair, int number) const {
   Cases possible = kAllCases;
   for (int role = 0; role < 2; ++role) {
     const TermId id = pair.compared[role];
-    const Cases nan = cases_where(number, role == 0 ? Outcome::FirstNan : Outcome::SecondNan) |
-                      cases_where(number, Outcome::BothNan);
+    const Cases nan = cases_where(number, role == 0 ? Standing::FirstNan : Standing::SecondNan) |
+                      cases_where(number, Standing::BothNan);
     if (is_constant(id)) {
       possible &= is_nan(*pair.type, terms_[id].constant()) ? nan : ~nan;
     } else if (nan_ == NanRule::Untried) {
@@ -82,8 +82,8 @@ Cases Partials::possible_cases(const Pair& pair, int number) const {
 // Ties aside.
 Cases Partials::cases_first_wins(int pair) const {
   const bool nan_wins = nan_ == NanRule::Propagate;
-  return cases_where(pair, opcode_ == Opcode::Min ? Outcome::Less : Outcome::Greater) |
-         cases_where(pair, nan_wins ? Outcome::FirstNan : Outcome::SecondNan);
+  return cases_where(pair, opcode_ == Opcode::Min ? Standing::Less : Standing::Greater) |
+         cases_where(pair, nan_wins ? Standing::FirstNan : Standing::SecondNan);
 }
 
 void Partials::follow_extreme(TermId id) {
@@ -97,7 +97,7 @@ void Partials::follow_extreme(TermId id) {
   combine(id, {.opcode = opcode_, .type = *arms.type, .flags = flags}, arms.compared[0],
           arms.compared[1]);
   Partial& partial = partials_[id];
-  const Cases ties = cases_where(0, Outcome::Equal) | cases_where(0, Outcome::BothNan);
+  const Cases ties = cases_where(0, Standing::Equal) | cases_where(0, Standing::BothNan);
   const Cases wrong = (*cases ^ cases_first_wins(0)) & possible_cases(arms, 0) & ~ties;
   if (wrong != 0)
     partial.spoil((wrong & ~cases_with_nan(0)) != 0 ? Flaw::WrongOperator : Flaw::NanRule, id);
@@ -188,13 +188,13 @@ void Partials::follow_position(TermId id) {
       continue;
 
     Cases possible =
-        possible_cases(values, 1) & ~cases_with_nan(0) & ~cases_where(0, Outcome::Equal);
-    if (left->least >= right->greatest) possible &= ~cases_where(0, Outcome::Less);
-    if (left->greatest <= right->least) possible &= ~cases_where(0, Outcome::Greater);
-    const Cases tied = cases_where(1, Outcome::Equal) | cases_where(1, Outcome::BothNan);
+        possible_cases(values, 1) & ~cases_with_nan(0) & ~cases_where(0, Standing::Equal);
+    if (left->least >= right->greatest) possible &= ~cases_where(0, Standing::Less);
+    if (left->greatest <= right->least) possible &= ~cases_where(0, Standing::Greater);
+    const Cases tied = cases_where(1, Standing::Equal) | cases_where(1, Standing::BothNan);
     const Cases better = crossed ? ~(cases_first_wins(1) | tied) : cases_first_wins(1);
-    const Cases wins_tie =
-        cases_where(0, claim_.expectation.tie == TieRule::First ? Outcome::Less : Outcome::Greater);
+    const Cases wins_tie = cases_where(
+        0, claim_.expectation.tie == TieRule::First ? Standing::Less : Standing::Greater);
     if (((*cases ^ (better | (tied & wins_tie))) & possible) != 0) continue;
 
     // An index holds the elements that its value does.

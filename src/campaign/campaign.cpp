@@ -29,8 +29,8 @@ Campaign::Campaign(Summary start, OutputFolder folder, Judges& judges, const Cas
       announce_(std::move(announce)),
       earlier_seconds_(summary_.seconds) {
   const Judge& judge = judges.for_case(typical);
-  schedule_.jobs = jobs;
-  schedule_.batch_size = judges.batch_size_for(typical);
+  dispatch_.jobs = jobs;
+  dispatch_.batch_size = judges.batch_size_for(typical);
   summary_.executors = judge.description();
   summary_.ending = Ending::Running;
   summary_.next = summary_.next.value_or(summary_.settings.shard.index);
@@ -43,7 +43,7 @@ void Campaign::keep_progress() {
   folder_.save_progress(summary_);
   next_save_ = kSecondsBetweenSaves;
   log_info(fmt::format("on {}, {}; writing to {}", summary_.executors,
-                       counted(schedule_.jobs, "job"), folder_.path()));
+                       counted(dispatch_.jobs, "job"), folder_.path()));
 }
 
 void Campaign::recall() {
@@ -54,7 +54,7 @@ void Campaign::recall() {
 void Campaign::replay_kept(const std::vector<StoredCase>& cases,
                            const std::function<void(const StoredCase&, const Outcome&)>& consume) {
   const Series series = series_of(cases);
-  RunLoop loop(series, schedule_, judges_);
+  RunLoop loop(series, dispatch_, judges_);
   while (const auto outcomes = loop.take()) {
     for (const Outcome& outcome : *outcomes) {
       const StoredCase& stored = cases[outcome.number];
@@ -136,15 +136,15 @@ void Campaign::run(const Series& series, const Hooks& hooks) {
   const Settings& settings = summary_.settings;
   Series limited = series;
   limited.count = std::min(series.count, settings.cases.value_or(series.count));
-  Schedule schedule = schedule_;
-  schedule.first = *summary_.next;
-  schedule.stride = settings.shard.count;
+  Dispatch dispatch = dispatch_;
+  dispatch.first = *summary_.next;
+  dispatch.stride = settings.shard.count;
   if (settings.seconds) {
     const std::chrono::duration<double> left(*settings.seconds - earlier_seconds_);
-    schedule.deadline = start_ + std::chrono::duration_cast<Clock::duration>(left);
+    dispatch.deadline = start_ + std::chrono::duration_cast<Clock::duration>(left);
   }
 
-  RunLoop loop(limited, schedule, judges_);
+  RunLoop loop(limited, dispatch, judges_);
   while (const auto outcomes = loop.take()) {
     for (const Outcome& outcome : *outcomes) {
       if (interrupted()) return;
@@ -153,7 +153,7 @@ void Campaign::run(const Series& series, const Hooks& hooks) {
       if (hooks.observe) hooks.observe(outcome, reported);
       if (reported != nullptr && should_stop()) return;
     }
-    tick(schedule.first, limited.count);
+    tick(dispatch.first, limited.count);
     if (storage_failed_ && next_save_) return;
   }
 }

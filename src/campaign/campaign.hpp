@@ -69,7 +69,7 @@ class Campaign {
   OutputFolder folder_;
   Judges& judges_;
   std::string owner_;
-  Schedule schedule_;
+  Dispatch dispatch_;
   Announce announce_;
   Progress progress_;
 

@@ -38,13 +38,13 @@ void blame_exception(Outcome& outcome) {
 
 }  // namespace
 
-RunLoop::RunLoop(const Series& series, const Schedule& schedule, Judges& judges)
+RunLoop::RunLoop(const Series& series, const Dispatch& dispatch, Judges& judges)
     : series_(series),
       judges_(judges),
-      schedule_(schedule),
-      cases_(pieces_of(series.count - schedule.first, schedule.stride)),
-      window_(schedule.jobs * kWindowPerJob) {
-  const std::int64_t jobs = std::min<std::int64_t>(schedule.jobs, cases_);
+      dispatch_(dispatch),
+      cases_(pieces_of(series.count - dispatch.first, dispatch.stride)),
+      window_(dispatch.jobs * kWindowPerJob) {
+  const std::int64_t jobs = std::min<std::int64_t>(dispatch.jobs, cases_);
   const std::lock_guard lock(mutex_);
   try {
     for (; working_ < jobs; ++working_) workers_.emplace_back([this] { work(); });
@@ -84,12 +84,12 @@ bool RunLoop::is_worth_taking() const {
 }
 
 void RunLoop::work() {
-  const std::int64_t fair_share = pieces_of(cases_, schedule_.jobs);
+  const std::int64_t fair_share = pieces_of(cases_, dispatch_.jobs);
   std::unique_lock lock(mutex_);
   for (;;) {
     has_room_.wait(lock, [&] { return closed_ || started_ < taken_ + window_; });
-    if (closed_ || started_ == cases_ || Clock::now() >= schedule_.deadline) break;
-    const std::int64_t size = std::clamp<std::int64_t>(schedule_.batch_size(), 1,
+    if (closed_ || started_ == cases_ || Clock::now() >= dispatch_.deadline) break;
+    const std::int64_t size = std::clamp<std::int64_t>(dispatch_.batch_size(), 1,
                                                        std::min(fair_share, cases_ - started_));
     const std::int64_t start = std::exchange(started_, started_ + size);
     lock.unlock();
@@ -110,7 +110,7 @@ std::vector<Outcome> RunLoop::run_batch(std::int64_t start, std::int64_t size) {
   std::vector<Case> cases;
   std::vector<Outcome*> owners;
   for (Outcome& outcome : outcomes) {
-    outcome.number = schedule_.first + (start + (&outcome - outcomes.data())) * schedule_.stride;
+    outcome.number = dispatch_.first + (start + (&outcome - outcomes.data())) * dispatch_.stride;
     outcome.verdict.status = Status::Declined;
     try {
       std::optional<Case> drawn = series_.at(outcome.number);

@@ -40,7 +40,7 @@ struct Outcome {
   std::unique_ptr<RootCause> root;  // if it failed
 };
 
-struct Schedule {
+struct Dispatch {
   std::int64_t first = 0;
   int stride = 1;
   int jobs = 1;
@@ -50,7 +50,7 @@ struct Schedule {
 
 class RunLoop {
  public:
-  RunLoop(const Series& series, const Schedule& schedule, Judges& judges);
+  RunLoop(const Series& series, const Dispatch& dispatch, Judges& judges);
   ~RunLoop();
 
   // The next outcomes, which may be none so far. Nothing, once no more will come.
@@ -66,7 +66,7 @@ class RunLoop {
 
   const Series& series_;
   Judges& judges_;
-  Schedule schedule_;
+  Dispatch dispatch_;
   std::int64_t cases_;
   std::int64_t window_;  // the most cases that may wait to be taken, which bounds memory
 

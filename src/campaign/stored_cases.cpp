@@ -38,7 +38,8 @@ StoredCase load_case(const std::string& path) {
   if (holds_run(path)) {
     const std::vector<Reported> findings = load_run(path).findings;
     if (findings.size() == 1) return load_case(findings.front().case_file);
-    throw UserError(fmt::format("{} holds {} findings: name the folder of one", path, findings.size()));
+    throw UserError(
+        fmt::format("{} holds {} findings: name the folder of one", path, findings.size()));
   }
   const std::string file = is_folder(path) ? std::string(fs::path(path) / kCaseFile) : path;
   return {file, parse_case(read_file(file), file)};

@@ -15,7 +15,8 @@ struct StoredCase {
   Case content;
 };
 
-// These two throw UserError. Of a finding's folder, or of a run's with one finding, load_case() reads the shrunk case.
+// These two throw UserError. Of a finding's folder, or of a run's with one finding, load_case()
+// reads the shrunk case.
 StoredCase load_case(const std::string& path);
 // Folders are searched to any depth for .json files, leaving out a run's own records.
 std::vector<StoredCase> load_cases(std::span<const std::string> paths);

@@ -68,7 +68,8 @@ ExitCode run_emit(const Options& options) {
   if (rest.paths.size() > 1) throw UserError("one case at a time");
   const auto form =
       rest.format.empty() ? EmittedForm::Program : parse_name<EmittedForm>(rest.format, "form");
-  if (form == EmittedForm::Hip && rest.paths.empty()) rest.fields.emplace("target", name_of(Target::Gfx942));
+  if (form == EmittedForm::Hip && rest.paths.empty())
+    rest.fields.emplace("target", name_of(Target::Gfx942));
   const std::string text = emitted_text(one_case_of(rest).content, form);
   if (options.out.empty()) {
     print_result(text);

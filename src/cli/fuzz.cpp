@@ -22,7 +22,9 @@ void note_unused_fault(const Series& series, Summary& summary) {
   for (std::int64_t number = 0; number < tried; ++number) {
     if (fault_applies(*series.at(number)->reduction, settings.fault)) return;
   }
-  summary.notes.push_back("the fault has nothing to edit in these cases: it may need more of them, other pins or an AMD --target");
+  summary.notes.push_back(
+      "the fault has nothing to edit in these cases: it may need more of them, other pins or an "
+      "AMD --target");
 }
 
 }  // namespace

@@ -141,7 +141,8 @@ void default_to_target_of(const std::string& fault, FieldValues& values) {
 void require_known_to_lowering(const std::string& subject, const FieldValues& fields) {
   if (!is_lowering(subject)) return;
   for (const auto& [key, value] : fields) {
-    if (key.starts_with(kKnobPrefix)) throw UserError("--knob: the built-in lowering has none; name a --subject");
+    if (key.starts_with(kKnobPrefix))
+      throw UserError("--knob: the built-in lowering has none; name a --subject");
     if (key != "strategy") continue;
     std::vector<std::string_view> known = strategy_names();
     known.emplace_back("auto");

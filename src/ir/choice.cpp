@@ -70,13 +70,14 @@ class ConditionReader {
     const int right = role_of_(b, a, compare.type);
     if (left < 0 || left > 3 || right < 0 || left / 2 != right / 2) return fail();
 
-    const auto where = [pair = left / 2](Outcome outcome) { return cases_where(pair, outcome); };
-    const std::array nan{where(Outcome::FirstNan), where(Outcome::SecondNan)};
-    const std::array less{where(Outcome::Less), where(Outcome::Greater)};
-    const Cases unordered = nan[left % 2] | nan[right % 2] | where(Outcome::BothNan);
+    const auto where = [pair = left / 2](Standing standing) { return cases_where(pair, standing); };
+    const std::array nan{where(Standing::FirstNan), where(Standing::SecondNan)};
+    const std::array less{where(Standing::Less), where(Standing::Greater)};
+    const Cases unordered = nan[left % 2] | nan[right % 2] | where(Standing::BothNan);
     const bool itself = left == right;
     // In the order of Relation's bits.
-    const std::array parts{itself ? 0 : less[left % 2], itself ? ~unordered : where(Outcome::Equal),
+    const std::array parts{itself ? 0 : less[left % 2],
+                           itself ? ~unordered : where(Standing::Equal),
                            itself ? 0 : less[right % 2], unordered};
     Cases cases = 0;
     for (int bit = 0; bit < 4; ++bit) {

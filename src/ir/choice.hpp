@@ -11,20 +11,20 @@
 namespace redfuzz {
 
 // How the first of a pair compares with the second.
-enum class Outcome : std::uint8_t { Less, Equal, Greater, FirstNan, SecondNan, BothNan };
-constexpr int kOutcomes = 6;
+enum class Standing : std::uint8_t { Less, Equal, Greater, FirstNan, SecondNan, BothNan };
+constexpr int kStandings = 6;
 
-// A set of cases: one bit for each outcome of pair 0 together with each of pair 1.
+// A set of cases: one bit for each standing of pair 0 together with each of pair 1.
 using Cases = std::uint64_t;
-constexpr Cases kAllCases = (Cases{1} << kOutcomes * kOutcomes) - 1;
+constexpr Cases kAllCases = (Cases{1} << kStandings * kStandings) - 1;
 
-constexpr Cases cases_where(int pair, Outcome outcome) {
-  const int index = static_cast<int>(outcome);
-  return pair == 0 ? Cases{0b111111} << kOutcomes * index : Cases{0x41041041} << index;
+constexpr Cases cases_where(int pair, Standing standing) {
+  const int index = static_cast<int>(standing);
+  return pair == 0 ? Cases{0b111111} << kStandings * index : Cases{0x41041041} << index;
 }
 constexpr Cases cases_with_nan(int pair) {
-  return cases_where(pair, Outcome::FirstNan) | cases_where(pair, Outcome::SecondNan) |
-         cases_where(pair, Outcome::BothNan);
+  return cases_where(pair, Standing::FirstNan) | cases_where(pair, Standing::SecondNan) |
+         cases_where(pair, Standing::BothNan);
 }
 
 // Says which value an operand of a comparison is: 0 and 1 are pair 0, 2 and 3 are pair 1, and

@@ -12,7 +12,7 @@ namespace {
 // A *round* is the loads that come before one combining of the group: just one, or else all.
 using Round = std::optional<Value>;
 
-void for_each_round(Site& site, Callback<void(Round)> body) {
+void for_each_round(Worksite& site, Callback<void(Round)> body) {
   if (!site.plan.dealing.rounds) return body({});
   site.b.loop("round", 0, site.sizes.loads, 1, [&](Value round) {
     body(round);
@@ -20,7 +20,7 @@ void for_each_round(Site& site, Callback<void(Round)> body) {
   });
 }
 
-void for_each_item(Site& site, Round round, Callback<void(Value item, bool first)> body) {
+void for_each_item(Worksite& site, Round round, Callback<void(Value item, bool first)> body) {
   if (round) return body(*round, true);
   const auto each = [&](Value item) { body(item, item.constant() == 0); };
   if (site.plan.dealing.vector == 1 || site.sizes.loads.constant() == 1) {
@@ -30,7 +30,7 @@ void for_each_item(Site& site, Round round, Callback<void(Value item, bool first
   }
 }
 
-State gather(Site& site, const Row& row, Round round) {
+State gather(Worksite& site, const Row& row, Round round) {
   site.b.step("load");
   const State value = site.op.variables("value", site.op.identity());
   for_each_item(site, round, [&](Value item, bool first) {
@@ -43,7 +43,7 @@ State gather(Site& site, const Row& row, Round round) {
   return value;
 }
 
-State reduce_round(Site& site, const Row& row, Round round) {
+State reduce_round(Worksite& site, const Row& row, Round round) {
   const State value = gather(site, row, round);
   for (const Stage& stage : site.plan.stages) {
     site.release_scratch();
@@ -53,7 +53,7 @@ State reduce_round(Site& site, const Row& row, Round round) {
   return value;
 }
 
-void reduce_row(Site& site, const Row& row) {
+void reduce_row(Worksite& site, const Row& row) {
   State total;
   if (site.plan.dealing.rounds) total = site.op.variables("carried", site.op.identity());
   for_each_round(site, [&](Round round) {
@@ -67,7 +67,7 @@ void reduce_row(Site& site, const Row& row) {
 }
 
 // Given the total of all that comes before them, a thread goes over its elements again.
-void store_prefixes(Site& site, const Row& row, Round round, const State& running) {
+void store_prefixes(Worksite& site, const Row& row, Round round, const State& running) {
   const auto store = [&](Value position, Value count) {
     for (int part = 0; part < std::ssize(site.plan.parts); ++part) {
       store_at_position(site, row, part, position, site.op.result(part, running, count));
@@ -83,7 +83,7 @@ void store_prefixes(Site& site, const Row& row, Round round, const State& runnin
   });
 }
 
-void scan_row(Site& site, const Row& row) {
+void scan_row(Worksite& site, const Row& row) {
   const Stage& stage = site.plan.stages[0];
   State carried;
   if (site.plan.dealing.rounds) carried = site.op.variables("carried", site.op.identity());
@@ -99,7 +99,7 @@ void scan_row(Site& site, const Row& row) {
   });
 }
 
-void build_in_context(Site& site) {
+void build_in_context(Worksite& site) {
   Builder& b = site.b;
   const Plan& plan = site.plan;
   const Value block = b.special(Special::BlockX, plan.dynamic ? INT32_MAX : b.kernel().blocks - 1);
@@ -148,13 +148,13 @@ Lowered build_kernels(const Plan& plan, Contract contract) {
   Lowered lowered{std::move(contract)};
   {
     const int blocks = plan.row_blocks + (plan.context == Context::Conditional ? 1 : 0);
-    Site site(add_kernel(lowered, plan, "reduce", blocks * plan.dealing.split), plan,
-              lowered.contract);
+    Worksite site(add_kernel(lowered, plan, "reduce", blocks * plan.dealing.split), plan,
+                  lowered.contract);
     build_in_context(site);
   }
   if (plan.across != nullptr && plan.across->finish != nullptr) {
     const int blocks = (std::max(plan.layout.rows, 1) - 1) / plan.binding.groups + 1;
-    Site site(add_kernel(lowered, plan, "finish", blocks), plan, lowered.contract);
+    Worksite site(add_kernel(lowered, plan, "finish", blocks), plan, lowered.contract);
     const Value block = site.b.special(Special::BlockX, plan.dynamic ? INT32_MAX : blocks - 1);
     plan.across->finish(site, locate_row(site, block, 0, site.team.groups));
   }

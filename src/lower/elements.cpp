@@ -14,14 +14,15 @@ Value distance_along(const std::array<Sizes::Axis, 4>& axes, std::size_t rank, V
   return distance;
 }
 
-Value input_index(Site& site, const Row& row, Value position) {
+Value input_index(Worksite& site, const Row& row, Value position) {
   return row.input + distance_along(site.sizes.reduced, site.plan.layout.reduced.size(),
                                     row.start + position, &Sizes::Axis::input_stride);
 }
 
 // Vectors are aligned in memory, so a row may start and end inside one. Those are read an element
 // at a time.
-void visit_vector(Site& site, const Row& row, Value number, Callback<void(Value, Value)> visit) {
+void visit_vector(Worksite& site, const Row& row, Value number,
+                  Callback<void(Value, Value)> visit) {
   Builder& b = site.b;
   const Dealing& dealing = site.plan.dealing;
   const Value stored_at = b.let("stored_at", row.input + row.start + row.begin);
@@ -47,13 +48,13 @@ void visit_vector(Site& site, const Row& row, Value number, Callback<void(Value,
   });
 }
 
-void store_converted(Site& site, int part, Value index, Value result) {
+void store_converted(Worksite& site, int part, Value index, Value result) {
   site.b.store(site.buffer(part + 1), index, convert(site.contract.buffers[part + 1].type, result));
 }
 
 }  // namespace
 
-Row locate_row(Site& site, Value batch, Value part, Value busy_groups) {
+Row locate_row(Worksite& site, Value batch, Value part, Value busy_groups) {
   Builder& b = site.b;
   const Layout& layout = site.plan.layout;
   const Sizes& sizes = site.sizes;
@@ -89,7 +90,7 @@ Row locate_row(Site& site, Value batch, Value part, Value busy_groups) {
   return row;
 }
 
-void visit_item(Site& site, const Row& row, Value item, Callback<void(Value, Value)> visit) {
+void visit_item(Worksite& site, const Row& row, Value item, Callback<void(Value, Value)> visit) {
   Builder& b = site.b;
   const Team& team = site.team;
   const Value number = b.let("number", site.plan.dealing.items == Items::Striped
@@ -102,18 +103,18 @@ void visit_item(Site& site, const Row& row, Value item, Callback<void(Value, Val
   });
 }
 
-void store_at_position(Site& site, const Row& row, int part, Value position, Value result) {
+void store_at_position(Worksite& site, const Row& row, int part, Value position, Value result) {
   const Value distance = distance_along(site.sizes.reduced, site.plan.layout.reduced.size(),
                                         row.start + position, &Sizes::Axis::output_stride);
   store_converted(site, part, row.output + distance, result);
 }
 
-Value is_receiver(Site& site) {
+Value is_receiver(Worksite& site) {
   const bool everyone = site.plan.result == Receiver::All || site.plan.elementwise;
   return everyone ? site.b.boolean(true) : site.team.member == 0;
 }
 
-void store_results(Site& site, const Row& row, const State& total) {
+void store_results(Worksite& site, const Row& row, const State& total) {
   Builder& b = site.b;
   const Team& team = site.team;
   const bool copies = site.plan.result == Receiver::All;

@@ -1,7 +1,7 @@
 // Rows in memory: which one a group takes, which elements a thread loads, and where results go.
 #pragma once
 
-#include "lower/site.hpp"
+#include "lower/worksite.hpp"
 
 namespace redfuzz {
 
@@ -18,18 +18,18 @@ struct Row {
   Value begin, count;
 };
 
-Row locate_row(Site& site, Value batch, Value part, Value busy_groups);
+Row locate_row(Worksite& site, Value batch, Value part, Value busy_groups);
 
 // Visits the elements of this thread's load number `item`, in order.
-void visit_item(Site& site, const Row& row, Value item,
+void visit_item(Worksite& site, const Row& row, Value item,
                 Callback<void(Value position, Value element)> visit);
 
 // The result for one position, in an output of the input's shape.
-void store_at_position(Site& site, const Row& row, int part, Value position, Value result);
+void store_at_position(Worksite& site, const Row& row, int part, Value position, Value result);
 
 // Whether this thread takes part in store_results().
-Value is_receiver(Site& site);
+Value is_receiver(Worksite& site);
 // `total` is the whole row's state, which each receiver must hold.
-void store_results(Site& site, const Row& row, const State& total);
+void store_results(Worksite& site, const Row& row, const State& total);
 
 }  // namespace redfuzz

@@ -18,7 +18,7 @@ Value takes_partner(const Stage& stage, Value place, Value distance, Value count
 }
 
 // The group's first warp folds the partial results, one a lane.
-void join_by_shuffles(Site& site, const Stage& stage, const Team& team, const WarpSlots& slots,
+void join_by_shuffles(Worksite& site, const Stage& stage, const Team& team, const WarpSlots& slots,
                       const State& value) {
   Builder& b = site.b;
   b.when(team.member < site.plan.warp, [&] {
@@ -38,7 +38,7 @@ void join_by_shuffles(Site& site, const Stage& stage, const Team& team, const Wa
   site.op.assign(value, site.load("total", arrays, team.group + partials));
 }
 
-Arrays stored_parts(Site& site) {
+Arrays stored_parts(Worksite& site) {
   // Both operators of a tuple may have a value of the same name.
   constexpr std::array kRoles{"parts0", "parts1", "parts2", "parts3", "parts4", "parts5"};
   const int slots = std::max(site.plan.layout.rows * site.plan.dealing.split, 1);
@@ -51,7 +51,7 @@ Arrays stored_parts(Site& site) {
 
 }  // namespace
 
-void for_each_distance(Site& site, const Stage& stage, Value width,
+void for_each_distance(Worksite& site, const Stage& stage, Value width,
                        Callback<void(Value, bool)> step) {
   Builder& b = site.b;
   if (!width.constant()) {
@@ -68,7 +68,8 @@ void for_each_distance(Site& site, const Stage& stage, Value width,
   }
 }
 
-void fold_tree(Site& site, const Stage& stage, const Team& team, Value width, const State& value) {
+void fold_tree(Worksite& site, const Stage& stage, const Team& team, Value width,
+               const State& value) {
   Builder& b = site.b;
   const Arrays slots = site.scratch();
   b.step("tree");
@@ -93,7 +94,7 @@ Objection why_no_lanes(const Reduction& reduction, const Binding& binding) {
   return {};
 }
 
-Lanes lanes_of(Site& site, const Stage& stage, const Team& team) {
+Lanes lanes_of(Worksite& site, const Stage& stage, const Team& team) {
   Builder& b = site.b;
   const int warp = site.plan.warp;
   Lanes lanes{team.member, team.size, team.size, team.stride, site.warp_mask};
@@ -117,7 +118,7 @@ Lanes lanes_of(Site& site, const Stage& stage, const Team& team) {
   return lanes;
 }
 
-void fold_down(Site& site, const Stage& stage, const Lanes& lanes, const State& value) {
+void fold_down(Worksite& site, const Stage& stage, const Lanes& lanes, const State& value) {
   Builder& b = site.b;
   for_each_distance(site, stage, lanes.most, [&](Value distance, bool /*last*/) {
     const State other =
@@ -127,7 +128,7 @@ void fold_down(Site& site, const Stage& stage, const Lanes& lanes, const State& 
   });
 }
 
-void combine_with_partner(Site& site, const Stage& stage, const Team& team, Value distance,
+void combine_with_partner(Worksite& site, const Stage& stage, const Team& team, Value distance,
                           const State& value, const State& other) {
   if (!stage.ascending) return site.op.combine(value, value, other);
   const Value is_left = site.b.let("is_left", (team.member & distance) == 0);
@@ -135,7 +136,7 @@ void combine_with_partner(Site& site, const Stage& stage, const Team& team, Valu
   site.b.when(!is_left, [&] { site.op.combine(value, other, value); });
 }
 
-WarpSlots publish_by_warp(Site& site, const Stage& stage, const Team& team, Value writes,
+WarpSlots publish_by_warp(Worksite& site, const Stage& stage, const Team& team, Value writes,
                           const State& value) {
   Builder& b = site.b;
   const int warp = site.plan.warp;
@@ -157,7 +158,7 @@ WarpSlots publish_by_warp(Site& site, const Stage& stage, const Team& team, Valu
   return slots;
 }
 
-void join_warps(Site& site, const Stage& stage, const Team& team, const Lanes& lanes,
+void join_warps(Worksite& site, const Stage& stage, const Team& team, const Lanes& lanes,
                 const State& value) {
   Builder& b = site.b;
   const WarpSlots slots = publish_by_warp(site, stage, team, lanes.place == 0, value);
@@ -174,7 +175,7 @@ void join_warps(Site& site, const Stage& stage, const Team& team, const Lanes& l
   });
 }
 
-void join_parts(Site& site, const Row& row, Callback<State(Value)> read) {
+void join_parts(Worksite& site, const Row& row, Callback<State(Value)> read) {
   Builder& b = site.b;
   b.step("join blocks");
   b.when(row.exists && is_receiver(site), [&] {
@@ -185,14 +186,14 @@ void join_parts(Site& site, const Row& row, Callback<State(Value)> read) {
   });
 }
 
-void store_part(Site& site, const Row& row, const State& value) {
+void store_part(Worksite& site, const Row& row, const State& value) {
   site.b.step("store part");
   const Arrays parts = stored_parts(site);
   site.b.when(row.exists && site.team.member == 0,
               [&] { site.store(parts, row.index * site.plan.dealing.split + row.part, value); });
 }
 
-void join_stored_parts(Site& site, const Row& row) {
+void join_stored_parts(Worksite& site, const Row& row) {
   const Arrays parts = stored_parts(site);
   join_parts(site, row, [&](Value part) {
     return site.load("stored", parts, row.index * site.plan.dealing.split + part);

@@ -2,17 +2,18 @@
 #pragma once
 
 #include "lower/elements.hpp"
-#include "lower/site.hpp"
 #include "lower/strategy.hpp"
+#include "lower/worksite.hpp"
 
 namespace redfuzz {
 
 // The powers of two below `width`, in the stage's order. `last` is set where that is known.
-void for_each_distance(Site& site, const Stage& stage, Value width,
+void for_each_distance(Worksite& site, const Stage& stage, Value width,
                        Callback<void(Value distance, bool last)> step);
 
 // A tree over the first `width` members, in the scratch.
-void fold_tree(Site& site, const Stage& stage, const Team& team, Value width, const State& value);
+void fold_tree(Worksite& site, const Stage& stage, const Team& team, Value width,
+               const State& value);
 
 // The members of a group that share this thread's warp.
 struct Lanes {
@@ -25,12 +26,12 @@ struct Lanes {
 
 // Whether members are evenly spaced, and near enough for several to share a warp.
 Objection why_no_lanes(const Reduction& reduction, const Binding& binding);
-Lanes lanes_of(Site& site, const Stage& stage, const Team& team);
+Lanes lanes_of(Worksite& site, const Stage& stage, const Team& team);
 // Leaves the total of the lanes in the first of them.
-void fold_down(Site& site, const Stage& stage, const Lanes& lanes, const State& value);
+void fold_down(Worksite& site, const Stage& stage, const Lanes& lanes, const State& value);
 
 // `other` is from a member whose number differs in the bit `distance`. Both end with their total.
-void combine_with_partner(Site& site, const Stage& stage, const Team& team, Value distance,
+void combine_with_partner(Worksite& site, const Stage& stage, const Team& team, Value distance,
                           const State& value, const State& other);
 
 // For a group that leaves its warp: a slot of the scratch for each warp that it touches.
@@ -42,16 +43,16 @@ struct WarpSlots {
 };
 
 // Each thread for which `writes` holds stores its warp's `value`; a barrier follows.
-WarpSlots publish_by_warp(Site& site, const Stage& stage, const Team& team, Value writes,
+WarpSlots publish_by_warp(Worksite& site, const Stage& stage, const Team& team, Value writes,
                           const State& value);
 // Finishes a reduction in which the first of each warp's lanes holds their total.
-void join_warps(Site& site, const Stage& stage, const Team& team, const Lanes& lanes,
+void join_warps(Worksite& site, const Stage& stage, const Team& team, const Lanes& lanes,
                 const State& value);
 
 // Stores the row's results from the states of the blocks that share it, which `read` gives in turn.
-void join_parts(Site& site, const Row& row, Callback<State(Value part)> read);
+void join_parts(Worksite& site, const Row& row, Callback<State(Value part)> read);
 // Two launches or the last block join them through global memory.
-void store_part(Site& site, const Row& row, const State& value);
-void join_stored_parts(Site& site, const Row& row);
+void store_part(Worksite& site, const Row& row, const State& value);
+void join_stored_parts(Worksite& site, const Row& row);
 
 }  // namespace redfuzz

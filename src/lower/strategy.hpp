@@ -10,7 +10,7 @@
 
 namespace redfuzz {
 
-class Site;
+class Worksite;
 class State;
 struct Row;
 struct Stage;
@@ -32,14 +32,15 @@ struct Strategy {
   bool by_lanes = false;  // needs no memory or barrier for a group that stays in its warp
 
   // Leaves the group's total in the leader's `value`, or if the stage says so in every member's.
-  void (*reduce)(Site& site, const Stage& stage, const Team& team, const State& value) = nullptr;
+  void (*reduce)(Worksite& site, const Stage& stage, const Team& team,
+                 const State& value) = nullptr;
   // Replaces `value` by the total of the earlier members. If the row takes several rounds, it
   // returns the group's total.
-  State (*scan)(Site& site, const Stage& stage, const Team& team, const State& value) = nullptr;
+  State (*scan)(Worksite& site, const Stage& stage, const Team& team, const State& value) = nullptr;
   // Gets the row's results stored, given this block's share of it in the leader.
-  void (*deliver)(Site& site, const Row& row, const State& value) = nullptr;
+  void (*deliver)(Worksite& site, const Row& row, const State& value) = nullptr;
   // The body of a second launch, if it needs one.
-  void (*finish)(Site& site, const Row& row) = nullptr;
+  void (*finish)(Worksite& site, const Row& row) = nullptr;
 
   Level level() const { return reduce ? Level::Group : scan ? Level::Scan : Level::Grid; }
 };

@@ -102,13 +102,13 @@ TermId Meanings::meaning_of_select(const Terms& terms, const Term& select) {
     cases = cases_of(terms, select.args[2], role_of);
   }
   const Cases telling =
-      kAllCases & ~(cases_where(0, Outcome::Equal) | cases_with_nan(0) | cases_with_nan(1));
+      kAllCases & ~(cases_where(0, Standing::Equal) | cases_with_nan(0) | cases_with_nan(1));
   const Cases takes_first = (swapped ? ~*cases : *cases) & telling;
 
   Term form{.kind = Term::Kind::Apply, .args = {meanings_[first], meanings_[second]}};
-  for (const auto& [opcode, outcome] :
-       {std::pair{Opcode::Min, Outcome::Less}, std::pair{Opcode::Max, Outcome::Greater}}) {
-    if (takes_first != (cases_where(0, outcome) & telling)) continue;
+  for (const auto& [opcode, standing] :
+       {std::pair{Opcode::Min, Standing::Less}, std::pair{Opcode::Max, Standing::Greater}}) {
+    if (takes_first != (cases_where(0, standing) & telling)) continue;
     form.operation = {opcode, types[0]};
     std::sort(form.args.begin(), form.args.begin() + 2);
     return intern(form);

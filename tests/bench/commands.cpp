@@ -106,7 +106,8 @@ double shrink_evaluations(benchmark::State& state, const std::string& executors,
 
 void add_command_measurements() {
   for (const int times : {1, 10, 100}) {
-    measure_once(fmt::format("check/{}x", times), [=](auto& state) { return check_rate(state, times); });
+    measure_once(fmt::format("check/{}x", times),
+                 [=](auto& state) { return check_rate(state, times); });
   }
   measure_once("check/racecheck", racecheck_rate);
   measure_once("replay/1x", [](auto&) { return replay_rate(scaled(1000)); });

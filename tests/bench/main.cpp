@@ -35,8 +35,8 @@ std::vector<Comparison> comparisons() {
                                {"replay, 10x the cases", "replay/10x", "replay/1x", "1"},
                                {"merge, 10x the shards", "merge/10x", "merge/1x", "1"},
                                {"report", "report/page", "", ""},
- {"Evaluations to shrink", "shrink/sim", "", "<300"},
- {"the same, on the GPU", "shrink/gpu", "", "<300"}};
+                               {"Evaluations to shrink", "shrink/sim", "", "<300"},
+                               {"the same, on the GPU", "shrink/gpu", "", "<300"}};
   for (const std::string& subject : adapter_names()) {
     rows.push_back({"fuzz --subject " + subject, "subject/" + subject,
                     "subject/" + subject + "-alone", "0.9"});

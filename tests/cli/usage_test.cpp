@@ -72,7 +72,9 @@ TEST_F(Usage, FaultsAreListedByTheNamesThatPlantThem) {
 }
 
 TEST_F(Usage, AFaultForAnotherTargetIsPointedOut) {
-  EXPECT_THAT(expect_exit(0, "redfuzz fuzz --on sim --cases 20 --target sm_90 --fault dpp-scan-tail"), HasSubstr("AMD --target"));
+  EXPECT_THAT(
+      expect_exit(0, "redfuzz fuzz --on sim --cases 20 --target sm_90 --fault dpp-scan-tail"),
+      HasSubstr("AMD --target"));
 }
 
 TEST_F(Usage, DoctorNamesEveryPart) {

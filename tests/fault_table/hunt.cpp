@@ -42,8 +42,8 @@ std::optional<Failure> first_failure(const Fault& fault, int count, CaseAt case_
 }  // namespace
 
 Ground::Ground(std::optional<Target> target)
-    : space(CaseSpace::of_lowering(
-          target ? Domain{{"target", {std::string(name_of(*target))}}} : Domain{})),
+    : space(CaseSpace::of_lowering(target ? Domain{{"target", {std::string(name_of(*target))}}}
+                                          : Domain{})),
       generator(space) {}
 
 Hunt hunt(const Fault& fault, const Ground& ground, std::uint64_t seed, int most_cases,

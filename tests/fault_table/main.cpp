@@ -155,8 +155,8 @@ struct Totals {
   int always_found = 0;
 };
 
-void print_row(const Fault& fault, const std::vector<Hunt>& hunts,
-               const Options& options, Judge& judge, Totals& totals) {
+void print_row(const Fault& fault, const std::vector<Hunt>& hunts, const Options& options,
+               Judge& judge, Totals& totals) {
   std::vector<int> cases;
   std::vector<int> evaluations;
   std::vector<const Shrunk*> shrunk;
@@ -200,7 +200,8 @@ int print_table(const Options& options) {
       "(within 10%) | Median evaluations |\n|---|---|---|---|---|---|---|---|---|\n");
   std::vector<const Fault*> rows = options.faults;
   // The one judge looks for NVIDIA devices.
-  if (options.on != Executors::Sim) std::erase_if(rows, [](const Fault* f) { return f->target.has_value(); });
+  if (options.on != Executors::Sim)
+    std::erase_if(rows, [](const Fault* f) { return f->target.has_value(); });
   std::map<std::optional<Target>, Ground> grounds;
   for (const Fault* fault : rows) grounds.try_emplace(fault->target, fault->target);
 
@@ -210,7 +211,8 @@ int print_table(const Options& options) {
   for (const Fault* fault : rows) {
     for (int i = 0; i < options.seeds; ++i) {
       starts.emplace_back([&, fault, i] {
-        return hunt(*fault, grounds.at(fault->target), i + 1, options.cases, i < options.shrunk_seeds, judge);
+        return hunt(*fault, grounds.at(fault->target), i + 1, options.cases,
+                    i < options.shrunk_seeds, judge);
       });
       results.push_back(starts.back().get_future());
     }

@@ -236,7 +236,9 @@ std::string kernel_of(const Request& request, const Geometry& shape, std::string
       fmt::arg("size", shape.size), fmt::arg("key", pairs ? "first + i, " : ""),
       fmt::arg("collective", collective(request, shape)),
       fmt::arg("store_each", scans ? store_each : ""), fmt::arg("barrier", barrier(shape)),
-      fmt::arg("padding", !is_counted(request, shape) ? "identity" : pairs ? "V(-1, in[0])" : "in[0]"),
+      fmt::arg("padding", !is_counted(request, shape) ? "identity"
+                          : pairs                     ? "V(-1, in[0])"
+                                                      : "in[0]"),
       fmt::arg("store_one", scans ? "" : store_one));
 }
 

@@ -9,7 +9,8 @@ Objection why_not_atomic(const Reduction& reduction, const Binding& /*binding*/)
   return "atomics take sums, and the min, max, and, or and xor of integers";
 }
 
-void reduce_by_shared_atomic(Site& site, const Stage& stage, const Team& team, const State& value) {
+void reduce_by_shared_atomic(Worksite& site, const Stage& stage, const Team& team,
+                             const State& value) {
   Builder& b = site.b;
   const Arrays slots = site.scratch(stage.binding.groups);
   b.step("clear accumulator");
@@ -30,7 +31,7 @@ Objection why_not_global_atomic(const Reduction& reduction, const Binding& bindi
   return why_not_atomic(reduction, binding);
 }
 
-void deliver_by_atomic(Site& site, const Row& row, const State& value) {
+void deliver_by_atomic(Worksite& site, const Row& row, const State& value) {
   Builder& b = site.b;
   b.step("global atomic");
   for (int i = 0; i < value.size(); ++i) {

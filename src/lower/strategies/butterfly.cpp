@@ -14,7 +14,7 @@ Objection why_not_butterfly(const Reduction& reduction, const Binding& binding) 
   return why_no_lanes(reduction, binding);
 }
 
-void reduce_by_butterfly(Site& site, const Stage& stage, const Team& team, const State& value) {
+void reduce_by_butterfly(Worksite& site, const Stage& stage, const Team& team, const State& value) {
   site.b.step("butterfly");
   const Lanes lanes = lanes_of(site, stage, team);
   for_each_distance(site, stage, team.size, [&](Value distance, bool /*last*/) {

@@ -12,7 +12,7 @@ Objection why_not_cluster(const Reduction& reduction, const Binding& /*binding*/
   return {};
 }
 
-void deliver_by_cluster(Site& site, const Row& row, const State& value) {
+void deliver_by_cluster(Worksite& site, const Row& row, const State& value) {
   Builder& b = site.b;
   const Team& team = site.team;
   b.kernel().cluster = site.plan.dealing.split;

@@ -24,8 +24,8 @@ constexpr int kUpperRows = 0xC;
 constexpr int kAllBanks = 0xF;
 
 // A lane that is not written keeps `old`, which may be empty.
-State move_state(Site& site, const char* role, Operation how, const State& value, const State& old,
-                 std::initializer_list<Value> controls) {
+State move_state(Worksite& site, const char* role, Operation how, const State& value,
+                 const State& old, std::initializer_list<Value> controls) {
   State moved;
   for (int i = 0; i < value.size(); ++i) {
     const Value kept = old.size() == 0 ? Value() : old[i];
@@ -34,25 +34,25 @@ State move_state(Site& site, const char* role, Operation how, const State& value
   return moved;
 }
 
-State move_by_dpp(Site& site, const State& value, const State& old, int control, int rows,
+State move_by_dpp(Worksite& site, const State& value, const State& old, int control, int rows,
                   std::uint8_t flags = 0) {
   return move_state(site, "other", {.opcode = Opcode::Dpp, .flags = flags}, value, old,
                     {control, rows, kAllBanks});
 }
 
-State read_lane(Site& site, const char* role, const State& value, Value lane) {
+State read_lane(Worksite& site, const char* role, const State& value, Value lane) {
   return move_state(site, role, {Opcode::ReadLane}, value, {}, {lane});
 }
 
 // From the last lane of the other row in this half.
-State cross_rows(Site& site, const State& value, const State& old) {
+State cross_rows(Worksite& site, const State& value, const State& old) {
   const Value last = site.b.constant(Type::U32, UINT32_MAX);
   return move_state(site, "other", {Opcode::PermlaneX16}, value, old, {last, last});
 }
 
 // On CDNA only the last row of the cluster ends with the total. The other lanes combine what they
 // happen to hold, unless the combiner could notice.
-void join_rows_on_cdna(Site& site, int width, const State& value) {
+void join_rows_on_cdna(Worksite& site, int width, const State& value) {
   Builder& b = site.b;
   const bool asserts = std::ranges::count(site.plan.parts, Op::CheckedSum, &Arithmetic::op) > 0;
   const auto take = [&](const State& earlier, int row_bit) {
@@ -70,7 +70,7 @@ void join_rows_on_cdna(Site& site, int width, const State& value) {
 }
 
 // Each lane of a whole cluster of `width` lanes ends with its total.
-void fold_by_mirrors(Site& site, const Stage& stage, const Team& team, int width,
+void fold_by_mirrors(Worksite& site, const Stage& stage, const Team& team, int width,
                      const State& value) {
   const auto exchange = [&](int distance, const State& other) {
     combine_with_partner(site, stage, team, distance, value, other);
@@ -92,7 +92,7 @@ void fold_by_mirrors(Site& site, const Stage& stage, const Team& team, int width
 }
 
 // Each of the lanes ends with their total. `alone` says that they are all that their warp holds.
-void fold_by_prefixes(Site& site, const Lanes& lanes, bool alone, const State& value) {
+void fold_by_prefixes(Worksite& site, const Lanes& lanes, bool alone, const State& value) {
   Builder& b = site.b;
   const Plan& plan = site.plan;
   const State& identity = site.op.identity();
@@ -152,7 +152,7 @@ Objection why_not_wave(const Reduction& reduction, const Binding& binding) {
   return {};
 }
 
-void reduce_by_wave(Site& site, const Stage& stage, const Team& team, const State& value) {
+void reduce_by_wave(Worksite& site, const Stage& stage, const Team& team, const State& value) {
   const Plan& plan = site.plan;
   const Binding& binding = stage.binding;
   if (!plan.dynamic && binding.size == wave_width(plan.target)) {
@@ -174,7 +174,7 @@ Objection why_not_cluster(const Reduction& reduction, const Binding& binding) {
   return {};
 }
 
-void reduce_by_cluster(Site& site, const Stage& stage, const Team& team, const State& value) {
+void reduce_by_cluster(Worksite& site, const Stage& stage, const Team& team, const State& value) {
   if (!site.plan.dynamic && std::has_single_bit<unsigned>(stage.binding.size)) {
     return fold_by_mirrors(site, stage, team, stage.binding.size, value);
   }

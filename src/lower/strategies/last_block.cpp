@@ -5,7 +5,7 @@
 namespace redfuzz {
 namespace {
 
-void deliver_by_last_block(Site& site, const Row& row, const State& value) {
+void deliver_by_last_block(Worksite& site, const Row& row, const State& value) {
   Builder& b = site.b;
   const Plan& plan = site.plan;
   const ArrayId tickets =

@@ -4,7 +4,7 @@
 namespace redfuzz {
 namespace {
 
-void reduce_by_raking(Site& site, const Stage& stage, const Team& team, const State& value) {
+void reduce_by_raking(Worksite& site, const Stage& stage, const Team& team, const State& value) {
   Builder& b = site.b;
   const Arrays slots = site.scratch();
   b.step("raking");

@@ -15,7 +15,7 @@ Objection why_not_redux(const Reduction& reduction, const Binding& binding) {
   return {};
 }
 
-void reduce_by_redux(Site& site, const Stage& stage, const Team& team, const State& value) {
+void reduce_by_redux(Worksite& site, const Stage& stage, const Team& team, const State& value) {
   site.b.step("redux");
   const Lanes lanes = lanes_of(site, stage, team);
   for (int i = 0; i < value.size(); ++i) {

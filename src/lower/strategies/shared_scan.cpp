@@ -4,7 +4,8 @@
 namespace redfuzz {
 namespace {
 
-State scan_in_shared_memory(Site& site, const Stage& stage, const Team& team, const State& value) {
+State scan_in_shared_memory(Worksite& site, const Stage& stage, const Team& team,
+                            const State& value) {
   Builder& b = site.b;
   const Combiner& op = site.op;
   const Arrays slots = site.scratch();

@@ -5,7 +5,7 @@
 namespace redfuzz {
 namespace {
 
-void reduce_by_tree(Site& site, const Stage& stage, const Team& team, const State& value) {
+void reduce_by_tree(Worksite& site, const Stage& stage, const Team& team, const State& value) {
   if (team.size.constant() != 1) fold_tree(site, stage, team, team.size, value);
 }
 

@@ -9,7 +9,8 @@ Objection why_not_shuffle_down(const Reduction& reduction, const Binding& bindin
   return why_no_lanes(reduction, binding);
 }
 
-void reduce_by_shuffle_down(Site& site, const Stage& stage, const Team& team, const State& value) {
+void reduce_by_shuffle_down(Worksite& site, const Stage& stage, const Team& team,
+                            const State& value) {
   site.b.step("shuffle");
   const Lanes lanes = lanes_of(site, stage, team);
   fold_down(site, stage, lanes, value);

@@ -5,7 +5,7 @@
 namespace redfuzz {
 namespace {
 
-State scan_by_shuffles(Site& site, const Stage& stage, const Team& team, const State& value) {
+State scan_by_shuffles(Worksite& site, const Stage& stage, const Team& team, const State& value) {
   Builder& b = site.b;
   const Combiner& op = site.op;
   b.step("scan");

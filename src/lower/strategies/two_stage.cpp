@@ -10,7 +10,8 @@ Objection why_not_two_stage(const Reduction& reduction, const Binding& binding) 
   return why_no_lanes(reduction, binding);
 }
 
-void reduce_in_two_stages(Site& site, const Stage& stage, const Team& team, const State& value) {
+void reduce_in_two_stages(Worksite& site, const Stage& stage, const Team& team,
+                          const State& value) {
   site.b.step("first stage");
   const Lanes lanes = lanes_of(site, stage, team);
   fold_down(site, stage, lanes, value);

@@ -1,10 +1,10 @@
-#include "lower/site.hpp"
+#include "lower/worksite.hpp"
 
 #include <algorithm>
 
 namespace redfuzz {
 
-Site::Site(Kernel& kernel, const Plan& plan, Contract& contract)
+Worksite::Worksite(Kernel& kernel, const Plan& plan, Contract& contract)
     : b(kernel), plan(plan), contract(contract), op(b, plan) {
   b.step("indexing");
   for (int axis = 0; axis < 3; ++axis) {
@@ -27,7 +27,7 @@ Site::Site(Kernel& kernel, const Plan& plan, Contract& contract)
   for (int index = 0; index <= std::ssize(plan.parts); ++index) buffer(index);
 }
 
-void Site::read_sizes() {
+void Worksite::read_sizes() {
   const auto read_axes = [&](const std::vector<Axis>& axes, std::array<Sizes::Axis, 4>& values) {
     for (std::size_t i = 0; i < axes.size(); ++i) {
       // The outermost extent is never needed.
@@ -45,11 +45,11 @@ void Site::read_sizes() {
   sizes.loads = size("loads", plan.dealing.loads);
 }
 
-Value Site::size(const char* name, int number) {
+Value Worksite::size(const char* name, int number) {
   return plan.dynamic ? b.scalar(name, number) : b.typed(number);
 }
 
-Team Site::team_of(const Binding& binding) {
+Team Worksite::team_of(const Binding& binding) {
   Team made{b.typed(1), b.typed(binding.stride), b.typed(1), b.typed(0), b.typed(0)};
   for (int axis = 3; axis-- > 0;) {
     const bool reduced = (binding.axes >> axis & 1) != 0;
@@ -68,9 +68,9 @@ Team Site::team_of(const Binding& binding) {
   return made;
 }
 
-void Site::barrier() { b.barrier(plan.barrier_threads); }
+void Worksite::barrier() { b.barrier(plan.barrier_threads); }
 
-void Site::sync(const Stage& stage, Value members) {
+void Worksite::sync(const Stage& stage, Value members) {
   if (!plan.dynamic && *members.constant() <= static_cast<Bits>(stage.binding.together)) {
     b.warp_barrier(warp_mask);
   } else {
@@ -78,7 +78,7 @@ void Site::sync(const Stage& stage, Value members) {
   }
 }
 
-Arrays Site::scratch(int slots) {
+Arrays Worksite::scratch(int slots) {
   if (!scratch_) {
     scratch_.emplace();
     for (int i = 0; i < op.identity().size(); ++i) {
@@ -93,16 +93,16 @@ Arrays Site::scratch(int slots) {
   return *scratch_;
 }
 
-Arrays Site::scratch() { return scratch(static_cast<int>(plan.block.count())); }
+Arrays Worksite::scratch() { return scratch(static_cast<int>(plan.block.count())); }
 
-void Site::release_scratch() {
+void Worksite::release_scratch() {
   if (!scratch_in_use_) return;
   b.step("scratch reuse");
   barrier();
   scratch_in_use_ = false;
 }
 
-ArrayId Site::parameter(Name name, int index) {
+ArrayId Worksite::parameter(Name name, int index) {
   const std::vector<Array>& arrays = b.kernel().arrays;
   const auto known = std::ranges::find_if(arrays, [&](const Array& array) {
     return array.space == Space::Global && array.buffer == index;
@@ -111,9 +111,11 @@ ArrayId Site::parameter(Name name, int index) {
   return b.add_array({name, contract.buffers[index].type, Space::Global, 0, index});
 }
 
-ArrayId Site::buffer(int index) { return parameter(std::array{"in", "out", "out2"}[index], index); }
+ArrayId Worksite::buffer(int index) {
+  return parameter(std::array{"in", "out", "out2"}[index], index);
+}
 
-ArrayId Site::extra_buffer(Name name, Type type, int elements, std::vector<Bits> fill) {
+ArrayId Worksite::extra_buffer(Name name, Type type, int elements, std::vector<Bits> fill) {
   std::string text = name.role;
   if (name.part != nullptr) text.append("_").append(name.part);
   const auto index =
@@ -125,7 +127,7 @@ ArrayId Site::extra_buffer(Name name, Type type, int elements, std::vector<Bits>
   return parameter(name, static_cast<int>(index));
 }
 
-State Site::load(const char* role, const Arrays& arrays, Value index) {
+State Worksite::load(const char* role, const Arrays& arrays, Value index) {
   State state;
   for (int i = 0; i < op.identity().size(); ++i) {
     state.push_back(b.load(op.name(role, i), arrays[i], index));
@@ -133,12 +135,12 @@ State Site::load(const char* role, const Arrays& arrays, Value index) {
   return state;
 }
 
-void Site::store(const Arrays& arrays, Value index, const State& state) {
+void Worksite::store(const Arrays& arrays, Value index, const State& state) {
   for (int i = 0; i < state.size(); ++i) b.store(arrays[i], index, state[i]);
 }
 
-State Site::shuffle(const char* role, ShuffleMode mode, const State& state, Value lane,
-                    Value mask) {
+State Worksite::shuffle(const char* role, ShuffleMode mode, const State& state, Value lane,
+                        Value mask) {
   State moved;
   for (int i = 0; i < state.size(); ++i) {
     moved.push_back(b.shuffle(op.name(role, i), mode, state[i], lane, plan.warp, mask));

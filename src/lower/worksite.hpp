@@ -29,9 +29,9 @@ struct Sizes {
   Value offset, rows, longest, part_length, loads;
 };
 
-class Site {
+class Worksite {
  public:
-  Site(Kernel& kernel, const Plan& plan, Contract& contract);
+  Worksite(Kernel& kernel, const Plan& plan, Contract& contract);
 
   Builder b;
   const Plan& plan;
