@@ -55,8 +55,9 @@ class KernelPrinter {
         hip_(is_amd(kernel.target)),
         spell_(kernel, helpers) {}
 
-  void print(std::string_view name) {
+  void print(std::string_view name, std::string_view opening) {
     print_heading(name);
+    if (!opening.empty()) line("{}", opening);
     print_range(0, kernel_.body.size());
     out_ += "}\n";
   }
@@ -281,9 +282,9 @@ class KernelPrinter {
 
 }  // namespace
 
-void SourceModule::add(const Kernel& kernel, std::string_view name) {
+void SourceModule::add(const Kernel& kernel, std::string_view name, std::string_view opening) {
   if (!kernels_.empty()) kernels_ += '\n';
-  KernelPrinter(kernel, helpers_, kernels_).print(name);
+  KernelPrinter(kernel, helpers_, kernels_).print(name, opening);
 }
 
 Source SourceModule::source() const {

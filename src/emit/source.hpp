@@ -17,8 +17,8 @@ class SourceModule {
  public:
   explicit SourceModule(Target target) : target_(target) {}
 
-  // As an extern "C" function.
-  void add(const Kernel& kernel, std::string_view name);
+  // As an extern "C" function, whose first statement is `opening` if there is one.
+  void add(const Kernel& kernel, std::string_view name, std::string_view opening = {});
   Source source() const;
 
  private:

@@ -23,6 +23,7 @@ class StandaloneWriter {
   std::string write() {
     heading();
     if (amd_) text_ += "#include <hip/hip_runtime.h>\n\n";
+    if (!amd_ && !loads_) text_ += harness::kCudaFallBehind;
     text_ += shown_.source + (loads_ ? "" : "\n");
     fixed(harness::kDeclarations);
     if (loads_) image();
@@ -192,6 +193,10 @@ class StandaloneWriter {
 };
 
 }  // namespace
+
+std::string_view standalone_opening(Target target) {
+  return is_amd(target) ? "" : "fall_behind();";
+}
 
 std::string format_standalone(const Reproducer& reproducer) {
   return StandaloneWriter(reproducer).write();

@@ -28,6 +28,9 @@ struct Reproducer {
   bool must_trap = false;
 };
 
+// The statement that kernels in Reproducer::source should start with.
+std::string_view standalone_opening(Target target);
+
 // A .cu file for nvcc, or for an AMD target a .hip file for hipcc. The program exits 1 when the
 // kernel is wrong, 0 when it is right, and 3 when it could not run.
 std::string format_standalone(const Reproducer& reproducer);

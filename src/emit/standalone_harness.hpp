@@ -6,6 +6,16 @@
 
 namespace redfuzz::harness {
 
+constexpr std::string_view kCudaFallBehind =
+    R"(// A warp may fall behind at any time. Each copy makes other ones do so, which brings races out.
+__device__ inline void fall_behind() {
+  const unsigned warp = (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) / 32;
+  if (blockIdx.y >> warp % 6 & 1) __nanosleep(1000);
+}
+#define __syncthreads() (__syncthreads(), fall_behind())
+
+)";
+
 constexpr std::string_view kDeclarations = R"(#include <cmath>
 #include <cstdint>
 #include <cstdio>

@@ -44,7 +44,7 @@ std::string standalone_program(const Case& shown) {
 
   Reproducer reproducer{workload, shown.comment};
   if (source_will_do(shown, workload.target)) {
-    reproducer.source = builtin_source(shown).text;
+    reproducer.source = builtin_source(shown, standalone_opening(workload.target)).text;
   } else {
     reproducer.image = image_of(workload);
   }

@@ -224,6 +224,18 @@ void Machine::execute_load(const Step& step, LaneMask lanes) {
       }
       results[i].tracked = lanes;
     }
+  } else if (step.kept_by != 0 && input && input->first_input == kNoTerm &&
+             (lanes_equal_to(addresses, addresses[first_lane(lanes)], width_) & lanes) == lanes) {
+    Place place = region.place_of(addresses[first_lane(lanes)]);
+    place.allocation->fit_granule(size);
+    const Place start = place;
+    LaneMask symbolic = lanes;
+    for (int i = 0; i < instruction.elements; ++i, place.offset += size) {
+      for (const int lane : EachLane(lanes)) results[i].set(lane, load_at(place, size, lane));
+      symbolic &= results[i].tracked;
+    }
+    // A value with no term leaves no trace in the condition that it may have decided.
+    speculated_.push_back({&step, start, ~symbolic});
   } else {
     for (const int lane : EachLane(lanes)) {
       Place place = region.allocation ? region.place_of(addresses[lane])
@@ -234,6 +246,28 @@ void Machine::execute_load(const Step& step, LaneMask lanes) {
   }
   if (undecided != 0) poison_results(step, undecided, pointers);
   for (int i = 0; i < instruction.elements; ++i) write(step.results[i], lanes, results[i]);
+}
+
+// Compilers turn `if (t == 0) v += s[1]` into a load by every lane and a select. Such a load, from
+// one fixed place, counts as a read only in the lanes that may keep its value.
+void Machine::check_speculated_loads(const Step& select, LaneMask lanes) {
+  const int pc = site_.pc;
+  const Lanes condition = read(select.sources[2], lanes);
+  const LaneMask is_false = lanes_equal_to(condition.bits, 0, width_);
+  std::erase_if(speculated_, [&](const Speculated& speculated) {
+    auto [load, place, read_anyway] = speculated;
+    if (load->kept_by != pc) return false;
+    set_pc(static_cast<int>(load - decoded_.steps.data()));
+    const LaneMask keeping = read_anyway | condition.shadow->tracked |
+                             (load->kept_if[false] ? is_false : 0) |
+                             (load->kept_if[true] ? ~is_false : 0);
+    const int size = size_of(load->operation.type);
+    for (int i = 0; i < load->instruction->elements; ++i, place.offset += size) {
+      for (const int lane : EachLane(keeping & lanes)) check_read(place, size, lane);
+    }
+    return true;
+  });
+  set_pc(pc);
 }
 
 inline void Machine::prepare_write(Place place, int size) {

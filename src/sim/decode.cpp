@@ -46,6 +46,7 @@ class Decoder {
     for (const Instruction& instruction : program_.code) add_step(instruction);
     static constexpr Instruction kEnd{.operation = {Opcode::Exit}};
     add_step(kEnd);
+    for (const int pc : speculable_) find_keeper(pc);
     return std::move(decoded_);
   }
 
@@ -54,6 +55,7 @@ class Decoder {
     int stretch = -1;
     int last = 0;
     bool temporary = false;
+    bool released = false;
     Slot slot;
   };
 
@@ -111,6 +113,48 @@ class Decoder {
         constant(load_element(std::span(*value).subspan(load.offset), load.operation.type, 0));
   }
 
+  // Follows a load's value through the pure steps after it, which is how LLVM leaves a short `if`.
+  void find_keeper(int load) {
+    constexpr int kLongestSpeculation = 16;
+    std::vector<Register> holders;
+    int last_use = load;
+    const auto hold = [&](const Instruction& instruction) {
+      for (const Register result : instruction.results) {
+        if (result == kNoRegister) continue;
+        holders.push_back(result);
+        last_use = std::max(
+            last_use, uses_[result].temporary ? uses_[result].last : load + kLongestSpeculation);
+      }
+    };
+    const auto holds = [&](const Operand& operand) {
+      return operand.kind == Operand::Kind::InRegister &&
+             std::ranges::count(holders, static_cast<Register>(operand.value)) > 0;
+    };
+    int keeper = 0;
+    std::array<bool, 2> kept_if{};
+    hold(program_.code[load]);
+    for (int pc = load + 1; pc <= last_use; ++pc) {
+      if (last_use >= load + kLongestSpeculation) return;
+      const Instruction& user = program_.code[pc];
+      if (std::ranges::count(holders, user.guard) > 0) return;
+      if (std::ranges::none_of(user.sources, holds)) continue;
+      if (!is_pure(user.operation.opcode) || user.guard != kNoRegister) return;
+      const auto& [a, b, condition, d, e] = user.sources;
+      if (user.operation.opcode != Opcode::Select) {
+        hold(user);
+        continue;
+      }
+      if (keeper == 0) keeper = pc;
+      if (condition != program_.code[keeper].sources[2]) return;
+      kept_if[true] |= holds(a);
+      kept_if[false] |= holds(b);
+    }
+    if (keeper == 0) return;
+    decoded_.steps[load].kept_by = keeper;
+    decoded_.steps[load].kept_if = kept_if;
+    decoded_.steps[keeper].judges_loads = true;
+  }
+
   void add_step(const Instruction& instruction) {
     const int pc = static_cast<int>(decoded_.steps.size());
     Step step{.operation = instruction.operation,
@@ -119,6 +163,10 @@ class Decoder {
     for (int i = 0; i < 5; ++i) step.sources[i] = slot_of(instruction.sources[i]);
     for (int i = 0; i < 4; ++i) step.results[i] = slot_of(instruction.results[i]);
     if (step.operation.opcode == Opcode::Load) fold_parameter(instruction, step);
+    if (step.operation.opcode == Opcode::Load && instruction.order == Order::Weak &&
+        instruction.guard == kNoRegister && step.results[0].bank == Slot::Temporaries) {
+      speculable_.push_back(pc);
+    }
     if (is_pure(step.operation.opcode)) {
       step.function = lane_function(step.operation);
       step.sizes = source_sizes(step.operation);
@@ -131,7 +179,7 @@ class Decoder {
 
     const auto release = [&](Register number) {
       if (number == kNoRegister || !uses_[number].temporary || uses_[number].last != pc) return;
-      uses_[number].last = -1;
+      if (std::exchange(uses_[number].released, true)) return;
       free_.push_back(uses_[number].slot);
     };
     for_each_read(instruction, release);
@@ -142,6 +190,7 @@ class Decoder {
   const std::vector<BoundVariable>& variables_;
   std::vector<Use> uses_;
   std::vector<Slot> free_;
+  std::vector<int> speculable_;
   std::unordered_map<Bits, std::uint32_t> constant_slots_;
   Decoded decoded_;
 };

@@ -31,6 +31,11 @@ struct Step {
   Operation operation;
   SourceSizes sizes{};
   bool overwrites_source = false;
+  bool judges_loads = false;  // a Select that some load's `kept_by` names
+  // For a Load whose value ends in Selects on one condition: the first of those steps, and the
+  // values of the condition for which they take it.
+  std::array<bool, 2> kept_if{};
+  int kept_by = 0;
   LaneFunction function = nullptr;
   Slot guard;
   std::array<Slot, 5> sources;

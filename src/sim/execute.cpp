@@ -152,6 +152,7 @@ void Machine::execute_address_cast(const Step& step, LaneMask lanes) {
 }
 
 void Machine::execute(const Step& step, LaneMask lanes) {
+  if (step.judges_loads) check_speculated_loads(step, lanes);
   if (step.function) return execute_pure(step, lanes);
   const Instruction& instruction = *step.instruction;
   switch (step.operation.opcode) {

@@ -50,6 +50,12 @@ class Machine {
     bool is_one() const { return all != nullptr; }
     const Step& operator[](int lane) const { return is_one() ? *all : *each[lane]; }
   };
+  // A load whose Select is still to come.
+  struct Speculated {
+    const Step* load;
+    Place place;
+    LaneMask read_anyway;
+  };
   // A step's guard, by lane.
   struct Guard {
     LaneMask on = 0;  // defined and true
@@ -128,6 +134,7 @@ class Machine {
   Value load(const Instruction& instruction, Place place, int size, int lane);
   void store(const Instruction& instruction, Place place, int size, int lane, Value value);
   void execute_load(const Step& step, LaneMask lanes);
+  void check_speculated_loads(const Step& select, LaneMask lanes);
   void execute_store(const Step& step, LaneMask lanes);
   void execute_atomic(const Step& step, LaneMask lanes);
   // The local memory that a store would write; poison `cause` may not decide any other store.
@@ -226,6 +233,7 @@ class Machine {
   ThreadId first_thread_ = 0;
   SiteId site_{};
   std::array<Lanes, 3> banks_;
+  std::vector<Speculated> speculated_;
 };
 
 }  // namespace redfuzz::sim

@@ -257,6 +257,7 @@ void Machine::run_path(Path path, int limit) {
       reach_collective(step, path, guard.on);
     }
   }
+  if (path.lanes == 0) speculated_.clear();
   block_->steps += steps;
   run_.work += steps;
   park(path);

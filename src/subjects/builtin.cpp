@@ -25,9 +25,9 @@ const Reduction& reduction_to_lower(const Case& lowered) {
   return *lowered.reduction;
 }
 
-Source source_of(const Lowered& lowered) {
+Source source_of(const Lowered& lowered, std::string_view opening = {}) {
   SourceModule module(lowered.kernels[0].target);
-  for (const Kernel& kernel : lowered.kernels) module.add(kernel, kernel.name);
+  for (const Kernel& kernel : lowered.kernels) module.add(kernel, kernel.name, opening);
   return module.source();
 }
 
@@ -138,8 +138,8 @@ Subject& builtin_source_subject() {
   return subject;
 }
 
-Source builtin_source(const Case& lowered) {
-  return source_of(build_with_fault(reduction_to_lower(lowered), lowered.fault));
+Source builtin_source(const Case& lowered, std::string_view opening) {
+  return source_of(build_with_fault(reduction_to_lower(lowered), lowered.fault), opening);
 }
 
 std::string builtin_text(const Case& lowered, TextForm form) {

@@ -21,6 +21,7 @@ std::string builtin_text(const Case& lowered, TextForm form);
 
 // CUDA or HIP, by the target, with no host code. It needs no header. Its extern "C" kernels are
 // those that the launches of builtin_subject()'s workload name, and take the same arguments.
-Source builtin_source(const Case& lowered);
+// Each starts with the statement `opening`, if there is one.
+Source builtin_source(const Case& lowered, std::string_view opening = {});
 
 }  // namespace redfuzz

@@ -47,6 +47,23 @@ KERNEL warp_tail(const int* in, int* out, int barriers) {
   if (t == 0) *out = s[0];
 }
 
+// As nvcc compiles `if (t == reader) v += s`: every lane loads, and a select drops the value.
+//= 64 | in:i32[2] out:i32[1] i32=0 | out=sum(in) | proved
+//= 64 | in:i32[2] out:i32[1] i32=32 | out=sum(in) | race | thread 32 reads it
+KERNEL speculated_load(const int* in, int* out, int reader) {
+  __shared__ int s;
+  const int t = threadIdx.x;
+  if (t == 1) s = in[1];
+  __syncwarp();
+  int v;
+  asm volatile("{ .reg .pred p; .reg .b32 x; ld.shared.b32 x, [%2]; setp.eq.s32 p, %1, 0;"
+               "selp.b32 %0, x, 0, p; }"
+               : "=r"(v)
+               : "r"(t - reader), "l"(__cvta_generic_to_shared(&s))
+               : "memory");
+  if (t == reader) *out = v + in[0];
+}
+
 //= 64 | in:i32[64] out:i32[1] | out=sum(in) | race | They are in different warps
 KERNEL warp_barrier_between_warps(const int* in, int* out) {
   __shared__ int s[2];
