@@ -26,6 +26,12 @@ std::int64_t elements_in(const Contract& contract) {
   return elements;
 }
 
+std::int64_t work_limit_for(const Workload& workload) {
+  // The built-in lowering's loops end, and an f64 softmax takes hundreds of terms an element.
+  const int leeway = workload.trusted ? 16 : 1;
+  return leeway * (kBaseWork + kWorkPerElement * elements_in(workload.contract));
+}
+
 void check_geometry(const Launch& launch) {
   const auto [x, y, z] = launch.block;
   if (std::min({x, y, z}) < 1 || std::max(x, y) > kMaxBlockThreads || z > kMaxBlockThreads ||
@@ -56,7 +62,7 @@ Machine::Machine(const Workload& workload, const Memory& input, const SimOptions
       options_(options),
       width_(wave_width(workload.target)),
       lockstep_(is_amd(workload.target)),
-      work_limit_(kBaseWork + kWorkPerElement * elements_in(workload.contract)),
+      work_limit_(work_limit_for(workload)),
       pool_(kUsualTerms + 3 * elements_in(workload.contract), work_limit_),
       ordering_(width_, work_limit_),
       narrator_(workload) {
