@@ -186,6 +186,7 @@ const Reported* Campaign::record_failure(const Outcome& outcome, const Hooks& ho
     Reported& reported = summary_.findings.emplace_back(
         reported_of(evidence_of(*outcome.failed, finding), signature, summary_.executors));
     reported.case_file = *file;
+    if (outcome.failed->reduction) reported.overrides = hooks.overrides;
     reported.count = 1;
     announce_(reported);
     return &reported;

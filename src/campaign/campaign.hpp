@@ -24,6 +24,7 @@ struct Hooks {
   // For cases that have a file already. A failure is then a finding of its own that points at the
   // file given, and is no finding if none is given.
   std::function<std::optional<std::string>(const Outcome& outcome)> stored_as;
+  std::string overrides;  // the options that such a stored case needs to fail
 };
 
 class Campaign {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <numeric>
 #include <set>
 
@@ -31,15 +30,22 @@ void require_no_overlap(std::span<const Summary> runs, std::span<const std::stri
 }
 
 void note_missing_shards(std::span<const Summary> runs, Summary& merged) {
-  std::map<int, std::set<int>> seen;  // indices by count
-  for (const Summary& run : runs) seen[run.settings.shard.count].insert(run.settings.shard.index);
-  for (const auto& [count, indices] : seen) {
+  for (const Summary& run : runs) {
+    const int count = run.settings.shard.count;
+    const auto is_sibling = [&](const Summary& other) {
+      return other.settings.shard.count == count && other.settings.draws_like(run.settings);
+    };
+    if (&*std::ranges::find_if(runs, is_sibling) != &run) continue;
+    std::set<int> indices;
+    for (const Summary& other : runs) {
+      if (is_sibling(other)) indices.insert(other.settings.shard.index);
+    }
     if (std::ssize(indices) == count) continue;
     int first = 0;
     while (indices.contains(first)) ++first;
-    merged.notes.push_back(fmt::format("missing {} of {}, the first being {}/{}",
+    merged.notes.push_back(fmt::format("missing {} of {}, the first being {}/{} of seed {}",
                                        counted(count - std::ssize(indices), "shard"), count, first,
-                                       count));
+                                       count, run.settings.seed));
     merged.ending = Ending::Incomplete;
   }
 }
@@ -81,7 +87,8 @@ void add_run(const Summary& run, const std::string& name, Summary& merged) {
     if (kBestFirst.find(run.shapes[i]) > kBestFirst.find(merged.shapes[i]))
       merged.shapes[i] = run.shapes[i];
   }
-  if (run.ending == Ending::Running || run.ending == Ending::Incomplete) {
+  const bool lacks_cases = run.ending == Ending::Interrupted && run.settings.cases;
+  if (run.ending == Ending::Running || run.ending == Ending::Incomplete || lacks_cases) {
     merged.notes.push_back(name + " did not finish");
     merged.ending = Ending::Incomplete;
   }

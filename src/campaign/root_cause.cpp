@@ -67,13 +67,27 @@ std::vector<Twin> twins_of(const Reduction& own) {
   return twins;
 }
 
-// Many faults lose elements, so there the need is what tells them apart. For other causes it would
-// mostly split one fault.
-std::string signature_of(const Case& failed, const Finding& finding, std::string_view need) {
+// Many faults lose elements or race in shared memory, so there the need is what tells them apart.
+// For other causes it would mostly split one fault.
+std::string_view detail_of(const Case& failed, const Finding& finding, std::string_view need) {
+  if (finding.cause == "lacks") return need;
+  if (finding.kind != FindingKind::Race || !finding.cause.starts_with("shared")) return "";
+  // Another operator can mean another layout of the scratch.
+  if (!need.empty()) return need == "operator" ? "layout" : need;
+  if (failed.reduction->scan != Scan::None) return "scan";
+  const int width = wave_width(failed.reduction->target);
+  return finding.marks[0].thread / width == finding.marks[1].thread / width ? "" : "across-warps";
+}
+
+std::string signature_of(const Case& failed, const Finding& finding, std::string_view detail) {
   std::string signature = fmt::format("{}:{}", owner_of(failed), name_of(finding.kind));
   if (!finding.cause.empty()) signature += ":" + finding.cause;
-  if (finding.cause == "lacks" && !need.empty()) signature.append(":").append(need);
+  if (!detail.empty()) signature.append(":").append(detail);
   return printable(signature);
+}
+
+std::string lowering_signature(const Case& failed, const Finding& finding, std::string_view need) {
+  return signature_of(failed, finding, detail_of(failed, finding, need));
 }
 
 }  // namespace
@@ -84,14 +98,14 @@ RootCause root_cause_of(const Case& failed, const Finding& finding) {
   }
   static Judge simulator({.on = Executors::Sim});
   for (const auto& [reduction, need] : twins_of(*failed.reduction)) {
-    if (reduction == *failed.reduction) return {signature_of(failed, finding, need)};
+    if (reduction == *failed.reduction) return {lowering_signature(failed, finding, need)};
     if (why_impossible(reduction)) continue;
     const Case twin{.reduction = reduction, .subject = failed.subject, .fault = failed.fault};
     if (const auto shown = simulator.judge({&twin, 1}).front().verdict.finding) {
-      return {signature_of(twin, *shown, need), twin, *shown};
+      return {lowering_signature(twin, *shown, need), twin, *shown};
     }
   }
-  return {signature_of(failed, finding, "operator")};
+  return {lowering_signature(failed, finding, "operator")};
 }
 
 }  // namespace redfuzz

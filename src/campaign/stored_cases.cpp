@@ -80,8 +80,10 @@ Item replay_item(const StoredCase& stored, const Verdict& verdict, Executors exe
   using Result = Item::Result;
   if (verdict.status == Status::Unchecked)
     return {stored.path, Result::Unchecked, verdict_text(verdict)};
-  if (verdict.status == Status::Declined)
-    return {stored.path, Result::Skipped, verdict_text(verdict)};
+  if (verdict.status == Status::Declined) {
+    return {stored.path, stored.content.recorded ? Result::Unchecked : Result::Skipped,
+            verdict_text(verdict)};
+  }
   const RecordedVerdict recorded = stored.content.recorded.value_or(RecordedVerdict());
   Item unchanged{stored.path, Result::Passed, verdict_text(verdict)};
   if (!recorded.failure && !verdict.finding) return unchanged;

@@ -6,6 +6,7 @@
 
 #include "campaign/log.hpp"
 #include "cli/options.hpp"
+#include "cli/output.hpp"
 #include "gpu/devices.hpp"
 #include "model/error.hpp"
 
@@ -22,7 +23,16 @@ int main(int argc, char** argv) try {
   const auto& [run, options] = std::get<Invocation>(parsed);
   if (options.quiet) set_verbosity(Verbosity::Quiet);
   if (options.verbose) set_verbosity(Verbosity::Verbose);
-  return run(options);
+  try {
+    return run(options);
+  } catch (const CannotCheck& error) {
+    // Whoever waits for a report gets one, which says why nothing ran.
+    if (!options.json && (options.junit + options.sarif + options.markdown).empty()) throw;
+    log_error(error.what());
+    Summary nothing{.settings = {.command = options.command}, .ending = Ending::Incomplete};
+    nothing.add_reason(error.what(), 1);
+    return conclude(options, nothing);
+  }
 } catch (const redfuzz::UserError& error) {
   redfuzz::log_error(error.what());
   return redfuzz::BadUsage;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <sched.h>
 #include <sys/sysinfo.h>
+#include <filesystem>
 
 #include <algorithm>
 #include <charconv>
@@ -124,8 +125,11 @@ Settings settings_of(const Options& options, Settings settings) {
   }
   if (!options.time.empty())
     settings.seconds = at_place("--time", [&] { return parse_seconds(options.time); });
-  if (!options.baseline.empty()) settings.baseline = options.baseline;
-  if (!options.corpus.empty()) settings.corpus = options.corpus;
+  // In full, so that the run can be resumed from another folder.
+  if (!options.baseline.empty()) settings.baseline.clear();
+  for (const std::string& path : options.baseline)
+    settings.baseline.push_back(std::filesystem::absolute(path));
+  if (!options.corpus.empty()) settings.corpus = std::filesystem::absolute(options.corpus);
   for (const auto& [key, value] : options.fields) settings.pins[key] = value;
   if (!options.fault.empty()) settings.fault = usual_fault(options.fault);
   if (!options.subject.empty()) settings.subject = usual_subject(options.subject);

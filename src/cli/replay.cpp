@@ -6,6 +6,7 @@
 #include "cli/output.hpp"
 #include "cli/reading.hpp"
 #include "model/error.hpp"
+#include "report/escape.hpp"
 
 namespace redfuzz {
 namespace {
@@ -25,10 +26,18 @@ ExitCode run_replay(const Options& options) {
     throw CannotCheck(
         fmt::format("no case ran: {} holds no case file", fmt::join(options.paths, ", ")));
   }
+  std::string overrides;
+  if (!options.subject.empty()) overrides += " --subject " + shell_word(options.subject);
+  if (!options.fault.empty()) overrides += " --fault " + shell_word(options.fault);
+  bool built_again = false;
   for (StoredCase& stored : cases) {
-    const Case& content = stored.content;
-    if (content.reduction && is_built_again(content, settings))
-      apply_subject(options, stored.content);
+    if (!stored.content.reduction || !is_built_again(stored.content, settings)) continue;
+    apply_subject(options, stored.content);
+    built_again = true;
+  }
+  if (!overrides.empty() && !built_again) {
+    throw UserError(fmt::format("{} applies to none of these cases: they are another subject's",
+                                overrides.substr(1)));
   }
 
   catch_interrupts();
@@ -57,7 +66,8 @@ ExitCode run_replay(const Options& options) {
                     .stored_as = [&](const Outcome& outcome) -> std::optional<std::string> {
                       if (item_for(outcome).result != Item::Result::Failed) return std::nullopt;
                       return cases[outcome.number].path;
-                    }};
+                    },
+                    .overrides = overrides};
   campaign.run(series_of(cases), hooks);
   if (interrupted()) summary.ending = Ending::Incomplete;
   return conclude(options, campaign.finish());

@@ -61,7 +61,9 @@ ExitCode run_sweep(const Options& options) {
   campaign.recall();
   campaign.keep_progress();
   campaign.run(series, hooks);
-  if (interrupted()) summary.ending = Ending::Incomplete;
+  const std::int64_t wanted =
+      std::min<std::int64_t>(kBlockShapes, settings.cases.value_or(kBlockShapes));
+  if (*summary.next < wanted) summary.ending = Ending::Incomplete;
   return conclude(options, campaign.finish());
 }
 

@@ -25,7 +25,10 @@ constexpr int kQuickSimulatedInputs = 3;
 constexpr int kAlwaysTaken = 2;
 // A thorough one takes the whole battery, then positions in turn until this much work is done.
 constexpr std::int64_t kSweepWork = 40'000'000;
+constexpr int kScatterings = 24;
 constexpr std::int64_t kSweepTerms = 200'000'000;
+
+std::int64_t work_of(const Run& run) { return run.work + std::ssize(run.terms); }
 
 bool has_inexact_instruction(const Workload& workload) {
   return std::ranges::any_of(workload.programs, [](const Program& program) {
@@ -75,7 +78,7 @@ class SimulatedTrial {
   }
 
   Run run_on(const Memory& input, Schedule schedule) {
-    Run run = simulate(workload_, input, {schedule});
+    Run run = simulate(workload_, input, {schedule, scatter_});
     ++inputs_run_;
     result_.safe_to_launch &= run.safe_to_launch;
     for (std::string& note : run.notes) {
@@ -140,6 +143,10 @@ class SimulatedTrial {
   // Tries the proof. A failure is returned; a mere doubt becomes the verdict's reason.
   std::optional<Finding> try_proof(const Run& run, Schedule schedule) {
     for (std::size_t i = 0; i < contract_.expectations.size(); ++i) {
+      if (const Buffer& input = claim_of(run, i).input(); input.role == Role::Filled) {
+        give_reason(input.name + " is filled, so no other values of it were tried");
+        continue;
+      }
       const std::optional<Doubt> doubt = doubt_about(claim_of(run, i));
       if (!doubt) continue;
       for (const Input& witness : doubt->witnesses) {
@@ -201,8 +208,8 @@ class SimulatedTrial {
       inputs.resize(count);
       return inputs;
     }
-    const std::int64_t affordable = replays ? kSweepTerms / (8 * std::ssize(run.terms))
-                                            : kSweepWork / (run.work + std::ssize(run.terms));
+    const std::int64_t affordable =
+        replays ? kSweepTerms / (8 * std::ssize(run.terms)) : kSweepWork / work_of(run);
     if (affordable < kBatteryInputs)
       inputs.resize(std::max<std::int64_t>(affordable, kQuickReplayedInputs));
     const std::vector<Input> sweep =
@@ -232,29 +239,38 @@ class SimulatedTrial {
           place_of(workload_, *site));
       finding.sites.push_back(site_of(workload_, *site, "reads the active lanes after a branch"));
     } else {
-      finding.explanation += schedule == Schedule::Backward
-                                 ? " This shows when blocks, warps and lanes run last to first."
-                                 : " This shows when blocks and warps start from the middle.";
+      finding.explanation +=
+          schedule == Schedule::Backward
+              ? " This shows when blocks, warps and lanes run last to first."
+              : " This shows when blocks and warps take turns between their atomics and flags.";
     }
   }
 
   // Other orders of blocks, warps and lanes, where the order can matter.
   std::optional<Finding> try_other_schedules(const Run& first, const Input& recipe,
                                              const Memory& input) {
-    std::vector others{Schedule::Backward, Schedule::Scattered};
-    if (trial_.effort == Effort::Quick && workload_.trusted) others = {others[trial_.seed % 2]};
+    std::vector<Schedule> others{Schedule::Backward, Schedule::Scattered};
+    if (trial_.effort == Effort::Thorough) {
+      others.resize(1 + std::clamp<std::int64_t>(kSweepWork / 4 / work_of(first), 1, kScatterings),
+                    Schedule::Scattered);
+    } else if (workload_.trusted) {
+      others = {others[trial_.seed % 2]};
+    }
     for (const Schedule schedule : others) {
       try {
+        if (schedule == Schedule::Scattered) scatter_ = (scatter_ + 1) % kScatterings;
         Run run = run_on(input, schedule);
         if (auto finding = examine(run, recipe, input, schedule)) {
           explain_schedule(*finding, schedule, first);
           return finding;
         }
-        schedules_.push_back(schedule);
+        if (schedules_.back() != schedule) schedules_.push_back(schedule);
+        if (schedule == Schedule::Scattered && !run.seed_mattered) break;
       } catch (const CannotCheck& error) {
         // Blocks that wait for earlier ones cannot all start last to first.
         result_.verdict.notes.push_back(
             fmt::format("The {} schedule was not checked: {}.", name_of(schedule), error.what()));
+        if (schedule == Schedule::Scattered) break;
       }
     }
     return std::nullopt;
@@ -313,6 +329,7 @@ class SimulatedTrial {
   const Reference reference_;
   Simulated result_;
   std::vector<Schedule> schedules_{Schedule::Forward};  // those that the kernel has finished under
+  std::uint64_t scatter_ = trial_.seed % kScatterings;  // the seed of the scattered schedule
   bool needs_inputs_ = false;
   std::int64_t inputs_run_ = 0;
 };

@@ -215,6 +215,11 @@ Objection why_invalid(const Launch& launch, const Contract& contract) {
                        kMaxCluster, launch.cluster);
   }
   if (launch.shared_bytes < 0) return "the size of shared memory is negative";
+  constexpr int kMostSharedBytes = 227 << 10;  // an H100's; no target has more
+  if (launch.shared_bytes > kMostSharedBytes) {
+    return fmt::format("a block has at most {} bytes of shared memory, not {}", kMostSharedBytes,
+                       launch.shared_bytes);
+  }
   for (const Argument& argument : launch.arguments) {
     if (argument.kind == Argument::Kind::Buffer && !names_a_buffer(argument.buffer, contract)) {
       return fmt::format("an argument names buffer {}, which does not exist", argument.buffer);

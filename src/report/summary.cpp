@@ -21,7 +21,7 @@ std::string Reported::repro_command() const {
   if (case_file.empty()) return "";
   // Under both executors, the simulator's verdict would come first and hide the GPU's.
   const bool gpu_only = finding.on_gpu && finding.kind != FindingKind::Disagreement;
-  return "redfuzz repro " + shell_word(case_file) + (gpu_only ? " --on gpu" : "");
+  return "redfuzz repro " + shell_word(case_file) + overrides + (gpu_only ? " --on gpu" : "");
 }
 
 Reported* Summary::find(std::string_view signature) {

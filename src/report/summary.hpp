@@ -72,6 +72,7 @@ struct Reported {
   std::string source_file;  // that `check` was given
   std::string folder;       // empty if it has none of its own
   std::string case_file;    // empty if it could not be stored
+  std::string overrides;    // options that change that case: " --fault NAME"
 
   // The command that shows it again.
   std::string repro_command() const;

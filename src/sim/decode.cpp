@@ -11,6 +11,13 @@ bool may_wait(Opcode opcode) {
   return (opcode >= Opcode::Barrier && opcode <= Opcode::MatchAll) || is_amd_lane_move(opcode);
 }
 
+bool talks_across_warps(const Instruction& instruction) {
+  const Opcode opcode = instruction.operation.opcode;
+  return opcode == Opcode::Atomic ||
+         ((opcode == Opcode::Load || opcode == Opcode::Store) && instruction.order != Order::Weak &&
+          instruction.space != Space::Shared);
+}
+
 // Numbers the stretches of code that lanes enter at the top and leave at the bottom, together.
 std::vector<int> stretches_of(const Program& program) {
   std::vector<int> stretch(program.code.size() + 1);
@@ -20,6 +27,8 @@ std::vector<int> stretches_of(const Program& program) {
       stretch[instruction.target] = stretch[pc + 1] = 1;
     } else if (may_wait(instruction.operation.opcode)) {
       stretch[pc] = stretch[pc + 1] = 1;
+    } else if (talks_across_warps(instruction)) {
+      stretch[pc] = 1;
     }
   }
   for (std::size_t pc = 1; pc < stretch.size(); ++pc) stretch[pc] += stretch[pc - 1];
@@ -160,6 +169,7 @@ class Decoder {
     Step step{.operation = instruction.operation,
               .guard = slot_of(instruction.guard),
               .instruction = &instruction};
+    step.may_give_way = talks_across_warps(instruction);
     for (int i = 0; i < 5; ++i) step.sources[i] = slot_of(instruction.sources[i]);
     for (int i = 0; i < 4; ++i) step.results[i] = slot_of(instruction.results[i]);
     if (step.operation.opcode == Opcode::Load) fold_parameter(instruction, step);

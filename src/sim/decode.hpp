@@ -31,6 +31,7 @@ struct Step {
   Operation operation;
   SourceSizes sizes{};
   bool overwrites_source = false;
+  bool may_give_way = false;  // a warp can be made to wait before it
   bool judges_loads = false;  // a Select that some load's `kept_by` names
   // For a Load whose value ends in Selects on one condition: the first of those steps, and the
   // values of the condition for which they take it.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <random>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -83,6 +84,7 @@ class Machine {
   void park(Path path);
   void exit_lanes(LaneMask lanes);
   bool is_polling();
+  bool gives_way();
   int in_turn(int turn, int count) const;
   [[noreturn]] void report_stuck(Cluster& cluster);
   [[noreturn]] void report_endless_wait(Cluster& cluster);
@@ -211,6 +213,8 @@ class Machine {
   Narrator narrator_;
   Run run_;
   unsigned noted_ = 0;
+  std::minstd_rand coin_{(options_.seed + 1) * 0x9e3779b9};
+  int ways_given_ = 0;
   bool spun_ = false;
   bool data_steers_unsafely_ = false;  // input data picks an address or ends a loop
   std::vector<Allocation> globals_;    // the buffers first

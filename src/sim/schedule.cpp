@@ -16,6 +16,8 @@ namespace {
 constexpr std::int64_t kMostResidentThreads = 1 << 17;
 // Rounds in which every thread polls and no memory changes, before that is called a hang.
 constexpr int kPatience = 2000;
+// Each can keep one more block resident.
+constexpr int kMostWaysGiven = 120;
 
 bool has_finished(const Cluster& cluster) {
   return std::ranges::all_of(cluster.blocks,
@@ -188,12 +190,25 @@ bool Machine::is_polling() {
   return false;
 }
 
+// Left alone, a block runs to its end, so no other ever gets between its load and its atomic.
+bool Machine::gives_way() {
+  if (options_.schedule != Schedule::Scattered || ways_given_ == kMostWaysGiven) return false;
+  run_.seed_mattered = true;
+  const bool waits = (coin_() & 1 << 16) != 0;
+  ways_given_ += waits;
+  return waits;
+}
+
 // Runs lanes until they wait, part, or reach `limit`, where others are ready.
 void Machine::run_path(Path path, int limit) {
   std::int64_t steps = 0;
   for (; path.lanes != 0 && path.pc < limit && path.state == Path::State::Ready; ++steps) {
     const Step& step = decoded_.steps[path.pc];
     const Opcode opcode = step.operation.opcode;
+    if (step.may_give_way && gives_way()) {
+      path.state = Path::State::Polling;
+      break;
+    }
     set_pc(path.pc++);
     if (opcode < Opcode::Branch && !step.guard.present()) {
       execute(step, path.lanes);

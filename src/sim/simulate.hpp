@@ -16,9 +16,11 @@ namespace redfuzz {
 
 // Races do not depend on these; the results of atomics, polling and activemask do.
 enum class Schedule : std::uint8_t {
-  Forward,    // blocks and warps in order; lanes rejoin as early as they can
-  Backward,   // the last block and warp first
-  Scattered,  // blocks and warps from the middle; NVIDIA lanes rejoin only where they must
+  Forward,   // blocks and warps in order; lanes rejoin as early as they can
+  Backward,  // the last block and warp first
+  // Blocks and warps from the middle, giving way at random before atomics and flags. NVIDIA lanes
+  // rejoin only where they must.
+  Scattered,
 };
 constexpr auto enum_names(Schedule /*tag*/) {
   return name_list("forward", "backward", "scattered");
@@ -37,6 +39,7 @@ struct TraceEvent {
 
 struct SimOptions {
   Schedule schedule = Schedule::Forward;
+  std::uint64_t seed = 0;  // of a scattered schedule
   std::function<void(const TraceEvent&)> observer;
 };
 
@@ -55,6 +58,7 @@ struct Run {
   // An instruction whose path or address another input, or another schedule, could change.
   std::optional<SiteId> steered_by_input;
   std::optional<SiteId> steered_by_schedule;
+  bool seed_mattered = false;
   bool float_order_varies = false;  // atomics add in an order of their own
 
   std::int64_t work = 0;  // instructions, counted once a warp, and accesses, once a lane

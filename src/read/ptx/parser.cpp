@@ -26,6 +26,23 @@ struct Attributes {
   int alignment = 0;
 };
 
+// Compilers write each byte past ASCII as a backslash and three octal digits.
+std::string unescaped(std::string_view text) {
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    unsigned byte = static_cast<unsigned char>(text[at]);
+    if (byte == '\\' && at + 1 < text.size()) {
+      const std::string_view digits = text.substr(++at, 3);
+      byte = static_cast<unsigned char>(text[at]);
+      const char* first = std::to_address(digits.begin());
+      at += std::max<std::ptrdiff_t>(
+          std::from_chars(first, first + digits.size(), byte, 8).ptr - first - 1, 0);
+    }
+    plain += static_cast<char>(byte);
+  }
+  return plain;
+}
+
 class Parser {
  public:
   explicit Parser(const Text& text) : lexer_(text), scopes_(text), module_{.text = text} {}
@@ -103,7 +120,7 @@ class Parser {
     // LLVM may give a folder, then a name.
     do {
       const std::string_view quoted = lexer_.expect(Token::Kind::String, "a file's name").text;
-      const std::string_view part = quoted.substr(1, quoted.size() - 2);
+      const std::string part = unescaped(quoted.substr(1, quoted.size() - 2));
       if (part.starts_with('/')) file.path.clear();
       file.path.append(file.path.empty() ? "" : "/").append(part);
     } while (lexer_.at(Token::Kind::String));

@@ -40,6 +40,30 @@ KERNEL compare_and_swap(const float* in, int* out) {
   }
 }
 
+//= 32/4 | in:i32[128] out:i32[1]=0 | out=sum(in) | wrong-value | take turns
+KERNEL swap_without_retry(const int* in, int* out) {
+  const int v = block_part(in);
+  if (threadIdx.x != 0) return;
+  const int old = *out;
+  atomicCAS(out, old, old + v);
+}
+
+// Reads the status of the block before it once, or until it is set.
+//= 32/4 | in:i32[128] out:i32[1] status:u64[4]=0 count:i32[1]=0 i32=1 | out=sum(in) | tested
+//= 32/4 | in:i32[128] out:i32[1] status:u64[4]=0 count:i32[1]=0 i32=0 | out=sum(in) | wrong-value | take turns
+KERNEL looks_back(const int* in, int* out, unsigned long long* status, int* count, int waits) {
+  const unsigned part = block_part(in);
+  if (threadIdx.x != 0) return;
+  const int ticket = atomicAdd(count, 1);
+  unsigned long long before = 0;
+  do {
+    if (ticket > 0) before = atomicOr(&status[ticket - 1], 0);
+  } while (waits && ticket > 0 && before >> 32 == 0);
+  const unsigned total = unsigned(before) + part;
+  atomicExch(&status[ticket], 1ULL << 32 | total);
+  if (ticket == gridDim.x - 1) *out = total;
+}
+
 //= 32/3 | in:f32[96] out:f32[1]=-inf | out=max(in) | wrong-value
 KERNEL float_as_integer(const float* in, int* out) {
   atomicMax(out, __float_as_int(in[blockIdx.x * 32 + threadIdx.x]));
