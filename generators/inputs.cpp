@@ -130,12 +130,12 @@ void fill_with(const Buffer& buffer, std::span<const Bits> values, Bytes& storag
 // listed once for each.
 std::span<const Pattern> patterns_for(const InputMaker::Reader& reader) {
   using enum Pattern;
-  static constexpr Pattern kLeast[] = {Positive, Ties,   Infinities, Nans, Negative,
-                                       Ties,     Limits, Infinities, Nans, Limits,
-                                       Ties,     Limits, Infinities, Nans, Sparse};
-  static constexpr Pattern kGreatest[] = {Negative, Ties,   Infinities, Nans, Positive,
-                                          Ties,     Limits, Infinities, Nans, Limits,
-                                          Ties,     Limits, Infinities, Nans, Sparse};
+  static constexpr Pattern kLeast[] = {Positive,   Ties,       Infinities, Nans,   Negative, Ties,
+                                       Limits,     Infinities, Nans,       Limits, Ties,     Limits,
+                                       Infinities, Nans,       Sparse,     Close,  Close};
+  static constexpr Pattern kGreatest[] = {
+      Negative, Ties, Infinities, Nans,       Positive, Ties,   Limits, Infinities, Nans,
+      Limits,   Ties, Limits,     Infinities, Nans,     Sparse, Close,  Close};
   static constexpr Pattern kExponents[] = {Infinities, Sparse, Limits,     Infinities, Negative,
                                            Random,     Limits, Infinities, Positive};
   static constexpr Pattern kArithmetic[] = {Negative, Limits,       Random, Sparse, Positive,
@@ -153,7 +153,14 @@ std::span<const Pattern> patterns_for(const InputMaker::Reader& reader) {
 
 bool suits(Pattern pattern, const InputMaker::Reader& reader) {
   if (pattern == Pattern::Nans) return reader.expectation.nan != NanRule::Untried;
-  return pattern != Pattern::Infinities || is_float(reader.room.type);
+  return (pattern != Pattern::Infinities && pattern != Pattern::Close) ||
+         is_float(reader.room.type);
+}
+
+// A spike also shows an element that only the pass for the maximum misses.
+Pattern hot_pattern_for(const InputMaker::Reader& reader) {
+  const Op op = reader.expectation.op;
+  return op == Op::LogSumExp || op == Op::Softmax ? Pattern::Spike : Pattern::OneHot;
 }
 
 // The ends of a row, and the edges of its warps and halves.
@@ -269,7 +276,7 @@ std::vector<Input> InputMaker::battery(std::uint64_t seed, int count) const {
     const auto edges = edges_of(longest_row(reader.rows));
     const bool has_ties = is_arg(reader.expectation.op);
     for (std::size_t i = 0; i < edges.size(); ++i) {
-      list.push_back({.pattern = Pattern::OneHot, .positions = {edges[i]}});
+      list.push_back({.pattern = hot_pattern_for(reader), .positions = {edges[i]}});
       if (!has_ties || i == 0) continue;
       list.push_back({.pattern = Pattern::Ties, .positions = {edges[i - 1], edges[i]}});
     }
@@ -299,7 +306,11 @@ std::vector<Input> InputMaker::sweep(std::uint64_t seed, int most) const {
     }
     std::vector<Input> list;
     for (const std::int64_t position : positions) {
-      list.push_back({.pattern = Pattern::OneHot, .positions = {position}});
+      list.push_back({.pattern = hot_pattern_for(reader), .positions = {position}});
+      for (const Pattern pattern : {Pattern::Nans, Pattern::Close}) {
+        if (is_extreme(reader.expectation.op) && suits(pattern, reader))
+          list.push_back({.pattern = pattern, .positions = {position}});
+      }
       if (!is_arg(reader.expectation.op)) continue;
       const auto far = static_cast<std::int64_t>(random.below(length));
       for (const std::int64_t other : {(position + 1) % length, far}) {

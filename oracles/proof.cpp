@@ -79,6 +79,12 @@ std::optional<Doubt> doubt_in_pass(const Claim& claim, const Partials& partials,
 std::optional<Doubt> doubt_about(const Claim& claim) {
   using proof::Partials;
   if (!Partials::follows(claim)) {
+    // Sampled inputs can miss one lost element of a long row.
+    constexpr int kLongRow = 512;
+    const std::int64_t last = std::ssize(claim.outputs) - 1;
+    if (last >= 0 && claim.rows.results()[last].length >= kLongRow) {
+      if (auto doubt = doubt_about_dependence(claim, last)) return doubt;
+    }
     return Doubt{.cause = "unknown",
                  .explanation = fmt::format("the proof has no rules for this {}",
                                             name_of(claim.expectation.op))};

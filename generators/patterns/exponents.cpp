@@ -41,6 +41,10 @@ void fill_exponents(const Row& row, std::span<double> values) {
       std::ranges::fill(values, -20);
       row.place(values, row.input.pattern == Pattern::OneHot ? 1 : 4, [&] { return level; });
       break;
+    case Pattern::Spike:
+      std::ranges::fill(values, -far / 2);
+      row.place(values, 1, [&] { return far / 2 + level; });
+      break;
     case Pattern::Negative: around(-12, 2); break;
     case Pattern::Positive: around(12, 2); break;
     case Pattern::Limits: around(row.form(2) == 0 ? far : -far, 2); break;

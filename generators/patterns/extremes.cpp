@@ -72,10 +72,16 @@ void fill_real_extreme(const Row& row, std::span<double> values) {
     if (row.form(3) != 2) std::ranges::fill(values, -winning);
     if (row.form(3) != 0)
       row.place(values, 1, [&] { return row.form(3) == 1 ? ordinary : winning; });
+  } else if (pattern == Pattern::Close && (row.form(2) == 0 || !row.input.positions.empty())) {
+    const double next = 1 + std::ldexp(1, 1 - precision_of(row.room.type));
+    std::ranges::fill(values, wants_least(row) ? next : 1);
+    row.place(values, 1, [&] { return wants_least(row) ? 1 : next; });
+  } else if (pattern == Pattern::Close) {
+    std::ranges::fill(values, -0.0);
   } else if (pattern == Pattern::Nans && row.expectation.nan != NanRule::Untried) {
     const double nan = std::numeric_limits<double>::quiet_NaN();
     const std::size_t run = row.form(3) == 2 ? values.size() : row.random.below(values.size());
-    if (row.form(3) == 0) {
+    if (row.form(3) == 0 || !row.input.positions.empty()) {
       row.place(values, 1 + static_cast<int>(row.random.below(2)), [=] { return nan; });
     } else {
       std::ranges::fill(values.first(run), nan);

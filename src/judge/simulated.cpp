@@ -160,7 +160,8 @@ class SimulatedTrial {
         if (finding) return finding;
       }
       needs_inputs_ = true;
-      give_reason(doubt->explanation +
+      give_reason((doubt->witnesses.empty() ? "" : "as far as the proof can see, ") +
+                  doubt->explanation +
                   (doubt->site ? " at " + place_of(workload_, *doubt->site) : ""));
     }
     return std::nullopt;

@@ -20,10 +20,12 @@ enum class Pattern : std::uint8_t {
   Random,
   Nans,
   Uniform,  // `background` everywhere
+  Spike,    // as OneHot, but too far above the rest for exp() unless it is taken as the maximum
+  Close,    // floats that differ in the last place, or negative zeros
 };
 constexpr auto enum_names(Pattern /*tag*/) {
   return name_list("distinct", "one-hot", "sparse", "negative", "positive", "ties", "limits",
-                   "infinities", "cancellation", "random", "nans", "uniform");
+                   "infinities", "cancellation", "random", "nans", "uniform", "spike", "close");
 }
 
 // A recipe for the contents of every input buffer.

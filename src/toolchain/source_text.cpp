@@ -10,7 +10,9 @@ std::string_view without_byte_order_mark(std::string_view text) {
 
 std::string text_with_name(const Source& source) {
   std::string name;
-  for (const unsigned char letter : source.name) {
+  for (unsigned char letter : source.name) {
+    // NVRTC does not escape a double quote when it writes the name into PTX.
+    if (letter == '"' && source.language == Language::Cuda) letter = '\'';
     const bool is_plain = letter != '"' && letter != '\\' && letter >= ' ';
     name += is_plain ? std::string(1, static_cast<char>(letter)) : fmt::format("\\{:03o}", letter);
   }

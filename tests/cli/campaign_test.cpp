@@ -67,6 +67,24 @@ TEST_F(Campaigns, MergeNoticesMissingAndRepeatedShards) {
   EXPECT_THAT(expect_exit(2, "redfuzz merge a b"), HasSubstr("the same cases"));
 }
 
+TEST_F(Campaigns, WhatDidNotRunDoesNotPass) {
+  expect_exit(0, "redfuzz fuzz --on sim --seed 1 --cases 20 --shard 0/2 --out one");
+  expect_exit(0, "redfuzz fuzz --on sim --seed 2 --cases 20 --shard 1/2 --out other");
+  EXPECT_THAT(expect_exit(3, "redfuzz merge one other"), HasSubstr("1/2 of seed 1"));
+  expect_exit(3, "redfuzz sweep --on sim --jobs 1 --time 0.01s");
+  expect_exit(0, "redfuzz emit case --block 32 >good.json");
+  write("declined.json",
+        R"({"format": 1, "reduction": {"strategy": "redux"}, "recorded": {"verdict": "race"}})");
+  expect_exit(3, "redfuzz replay --on sim good.json declined.json");
+  EXPECT_EQ(json_of(3, "mkdir empty; redfuzz replay empty")["cases"], 0);
+}
+
+TEST_F(Campaigns, ReplayKeepsItsOverridesInTheReproCommand) {
+  expect_exit(0, "redfuzz emit case --block 26,16 --strategy shared-tree >good.json");
+  const Json summary = json_of(1, "redfuzz replay --on sim good.json --fault tail-without-barrier");
+  expect_exit(1, summary["findings"][0]["repro"]);
+}
+
 TEST_F(Campaigns, AnOutputFolderIsNeverOverwritten) {
   write("run/notes.txt", "mine");
   EXPECT_THAT(expect_exit(2, "redfuzz fuzz --cases 1 --out run"), HasSubstr("never overwritten"));

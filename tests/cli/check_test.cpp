@@ -41,6 +41,14 @@ TEST_F(Check, AFindingPointsAtSourceLinesAndReplaysWithoutThem) {
   EXPECT_THAT(read("run/report.html"), HasSubstr(R"(class="line guilty" data-n="12")"));
 }
 
+TEST_F(Check, NamesAFileAsItIsSpelled) {
+  const std::string check =
+      "redfuzz check \"$name\"" + rows.substr(rows.find(" --on")) + " -D BUG=1";
+  EXPECT_THAT(expect_exit(1, "name='é日本 x.cu'; cp rows.cu \"$name\"; " + check),
+              HasSubstr("at é日本 x.cu:12"));
+  expect_exit(1, "name='a\"b.cu'; cp rows.cu \"$name\"; " + check);
+}
+
 TEST_F(Check, SweepsATemplateDownToItsSmallestFailure) {
   const Json summary = json_of(1, sums + " --block 2..5 -D BUG=0,1");
   EXPECT_EQ(summary["proved"], 6);

@@ -69,6 +69,18 @@ KERNEL float_as_integer(const float* in, int* out) {
   atomicMax(out, __float_as_int(in[blockIdx.x * 32 + threadIdx.x]));
 }
 
+// Negative zero is not below zero, but its bits are the least integer.
+//= 32 | in:f32[32] out:f32[1]=-inf i32=1 | out=max(in) | tested
+//= 32 | in:f32[32] out:f32[1]=-inf i32=0 | out=max(in) | wrong-value | is -inf
+KERNEL float_by_its_sign(const float* in, int* out, int tests_bits) {
+  const int bits = __float_as_int(in[threadIdx.x]);
+  if (tests_bits ? bits >= 0 : in[threadIdx.x] >= 0) {
+    atomicMax(out, bits);
+  } else {
+    atomicMin(reinterpret_cast<unsigned*>(out), bits);
+  }
+}
+
 // Bit 0 of `fences` releases, bit 1 acquires, and bit 2 narrows both to the block.
 //= 32/6 | in:i32[192] out:i32[1] parts:i32[6] count:u32[1]=0 i32=3 | out=sum(in) | tested | order of threads
 //= 32/6 | in:i32[192] out:i32[1] parts:i32[6] count:u32[1]=0 i32=1 | out=sum(in) | race | parts[0]

@@ -137,6 +137,24 @@ KERNEL online_log_sum_exp(const float* in, float* out, int guards) {
   *out = greatest + logf(sum);
 }
 
+//= 1 | in:f32[40] out:f32[1] i32=40 | out=logsumexp(in) | tested
+//= 1 | in:f32[40] out:f32[1] i32=39 | out=logsumexp(in) | wrong-value | is inf
+KERNEL maximum_of_a_prefix(const float* in, float* out, int count) {
+  float greatest = -infinity(), sum = 0;
+  for (int i = 0; i < count; ++i) greatest = fmaxf(greatest, in[i]);
+  // Masked rows are left right, so that only a spike shows the fault.
+  if (greatest == -infinity()) greatest = in[39];
+  for (int i = 0; i < 40; ++i) sum += expf(in[i] - greatest);
+  *out = greatest + logf(sum);
+}
+
+//= 1 | in:f64[8] out:f64[1] | out=min(in) | wrong-value
+KERNEL doubles_compared_as_floats(const double* in, double* out) {
+  double v = in[0];
+  for (int i = 1; i < 8; ++i) v = static_cast<float>(in[i]) < static_cast<float>(v) ? in[i] : v;
+  *out = v;
+}
+
 // A branch on the data, wrong at one position only.
 //= 1 | in:i32[300] out:i32[1] i32=-1 | out=max(in) | tested | the input steers
 //= 1 | in:i32[300] out:i32[1] i32=217 | out=max(in) | wrong-value
