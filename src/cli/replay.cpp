@@ -6,6 +6,7 @@
 #include "cli/output.hpp"
 #include "cli/reading.hpp"
 #include "model/error.hpp"
+#include "model/text.hpp"
 #include "report/escape.hpp"
 
 namespace redfuzz {
@@ -42,6 +43,8 @@ ExitCode run_replay(const Options& options) {
 
   catch_interrupts();
   Judges judges(judging_of(options, settings, Effort::Quick));
+  // The first case starts its subject, which may be unknown.
+  at_place(cases.front().path, [&] { return judges.batch_size_for(cases.front().content); });
   Campaign campaign({.settings = settings}, OutputFolder(options.out, options.command), judges,
                     cases.front().content, jobs_of(options), announcer(options));
   Summary& summary = campaign.summary();
