@@ -5,6 +5,6 @@ if(NOT benchmark_FOUND)
 endif()
 
 add_executable(redfuzz_bench EXCLUDE_FROM_ALL main.cpp harness.cpp cpu.cpp commands.cpp gpu.cpp)
-target_link_libraries(redfuzz_bench PRIVATE redfuzz_judge benchmark::benchmark nlohmann_json::nlohmann_json)
+target_link_libraries(redfuzz_bench PRIVATE redfuzz_campaign benchmark::benchmark nlohmann_json::nlohmann_json)
 redfuzz_set_unity(redfuzz_bench)
 add_custom_target(bench COMMAND redfuzz_bench DEPENDS redfuzz WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} USES_TERMINAL)

@@ -9,6 +9,7 @@
 #include <future>
 #include <nlohmann/json.hpp>
 
+#include "campaign/describe.hpp"
 #include "generators/cases.hpp"
 #include "model/error.hpp"
 #include "model/json.hpp"
@@ -88,7 +89,7 @@ void on_all_cores(int count, const std::function<void(int)>& work) {
 }
 
 std::vector<Case> fuzzed_cases(int count, const std::string& subject) {
-  const CaseGenerator generator(CaseSpace::of_subject(subject, subject_named(subject).domain()));
+  const CaseGenerator generator(space_of(subject, {}));
   std::vector<Case> cases(count);
   on_all_cores(count, [&](int number) { cases[number] = generator.at(1, number); });
   return cases;
