@@ -49,10 +49,6 @@ void moment(const Problem& problem, std::span<Allowed> allowed);
 void logsumexp(const Problem& problem, std::span<Allowed> allowed);
 void softmax(const Problem& problem, std::span<Allowed> allowed);
 
-inline Bits extended(Type type, Bits value) {
-  return is_signed(type) ? static_cast<Bits>(sign_extend(type, value)) : value;
-}
-
 // Runs a copy of `fold` along each row, from the initial value if there is one. A fold has
 // `void add(Value)` and `Allowed result() const`.
 template <class Fold, class Value>

@@ -79,6 +79,12 @@ Cases Partials::possible_cases(const Pair& pair, int number) const {
   return possible;
 }
 
+// The instruction that a right compare-and-select stands for.
+Operation Partials::extreme_of(Type type) const {
+  const auto flags = static_cast<std::uint8_t>(nan_ == NanRule::Propagate ? PropagateNan : 0);
+  return {.opcode = opcode_, .type = type, .flags = flags};
+}
+
 // Ties aside.
 Cases Partials::cases_first_wins(int pair) const {
   const bool nan_wins = nan_ == NanRule::Propagate;
@@ -93,9 +99,7 @@ void Partials::follow_extreme(TermId id) {
   const auto cases = cases_over(condition, arms, others);
   if (!cases || arms.compared[0] == kNoTerm || arms.compared[1] == kNoTerm) return;
 
-  const auto flags = static_cast<std::uint8_t>(nan_ == NanRule::Propagate ? PropagateNan : 0);
-  combine(id, {.opcode = opcode_, .type = *arms.type, .flags = flags}, arms.compared[0],
-          arms.compared[1]);
+  combine(id, extreme_of(*arms.type), arms.compared[0], arms.compared[1]);
   Partial& partial = partials_[id];
   const Cases ties = cases_where(0, Standing::Equal) | cases_where(0, Standing::BothNan);
   const Cases wrong = (*cases ^ cases_first_wins(0)) & possible_cases(arms, 0) & ~ties;
@@ -136,8 +140,7 @@ void Partials::follow_nan_or_extreme(TermId id) {
 // Nothing unless `index` is the position of `value` among some elements, or both are padding.
 std::optional<Partials::Position> Partials::position_of(TermId index, TermId value,
                                                         Type type) const {
-  const auto flags = static_cast<std::uint8_t>(nan_ == NanRule::Propagate ? PropagateNan : 0);
-  const Operation compare{.opcode = opcode_, .type = type, .flags = flags};
+  const Operation compare = extreme_of(type);
   const Partial& extreme = partials_[value];
   const bool comparable =
       is_constant(value) ? is_constant(index) && is_float(type) == is_float(input_) &&

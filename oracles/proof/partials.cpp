@@ -18,10 +18,6 @@ constexpr bool covers(std::uint8_t valid, int bytes) {
 }
 constexpr bool is_bitwise(Opcode opcode) { return opcode >= Opcode::And && opcode <= Opcode::Xor; }
 
-Bits extended_to_64(Type type, Bits value) {
-  return is_signed(type) ? static_cast<Bits>(sign_extend(type, value)) : value & mask_of(type);
-}
-
 bool equals_number(Type type, Bits value, int number) {
   return is_float(type) ? to_double(type, value) == number
                         : (value & mask_of(type)) == static_cast<Bits>(number);
@@ -286,8 +282,8 @@ bool Partials::is_identity(Operation operation, Bits constant) const {
     return constant == identity_of(opcode_, type) && (!is_arg(op_) || nan_ != NanRule::Ignore);
   }
   const Bits bias = is_signed(type) ? sign_bit(Type::I64) : 0;
-  const Bits value = extended_to_64(type, constant) ^ bias;
-  const Bits far_end = extended_to_64(domain_, identity_of(opcode_, domain_)) ^ bias;
+  const Bits value = extended(type, constant) ^ bias;
+  const Bits far_end = extended(domain_, identity_of(opcode_, domain_)) ^ bias;
   return opcode_ == Opcode::Max ? value <= far_end : value >= far_end;
 }
 
@@ -311,8 +307,8 @@ void Partials::combine_with_constant(TermId id, Operation operation, TermId oper
     if (is_identity(operation, constant)) return;
     is_initial =
         initial_ && (is_float(type) ? to_double(type, constant) == to_double(result_, *initial_)
-                                    : domain_ == result_ && extended_to_64(type, constant) ==
-                                                                extended_to_64(result_, *initial_));
+                                    : domain_ == result_ &&
+                                          extended(type, constant) == extended(result_, *initial_));
   } else {
     // Only the bytes that reach the output matter.
     const int size = std::clamp(size_of(result_) - partial.shift, 0, size_of(type));

@@ -119,6 +119,7 @@ class Partials {
   int role_in(Pair& pair, TermId operand, Type type) const;
   std::optional<Cases> cases_over(TermId condition, Pair& given, Pair& other) const;
   Cases possible_cases(const Pair& pair, int number) const;
+  Operation extreme_of(Type type) const;
   Cases cases_first_wins(int pair) const;
   std::optional<Position> position_of(TermId index, TermId value, Type type) const;
   bool position_fits(const Partial& index, std::int32_t length) const;

@@ -13,11 +13,6 @@ constexpr int kGpuSweepInputs = 1024;
 // Thorough judging stops adding inputs at about this much data.
 constexpr std::int64_t kGpuSweepBytes = std::int64_t{256} << 20;
 
-bool has_asserting_combiner(const Contract& contract) {
-  return std::any_of(contract.expectations.begin(), contract.expectations.end(),
-                     [](const Expectation& one) { return one.op == Op::CheckedSum; });
-}
-
 int affordable_sweep(const Contract& contract) {
   std::int64_t bytes = 1;
   for (const Buffer& buffer : contract.buffers) bytes += buffer.storage_bytes();

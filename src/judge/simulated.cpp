@@ -25,8 +25,8 @@ constexpr int kQuickSimulatedInputs = 3;
 constexpr int kAlwaysTaken = 2;
 // A thorough one takes the whole battery, then positions in turn until this much work is done.
 constexpr std::int64_t kSweepWork = 40'000'000;
-constexpr int kScatterings = 24;
 constexpr std::int64_t kSweepTerms = 200'000'000;
+constexpr int kScatterings = 24;  // seeds of the scattered schedule
 
 std::int64_t work_of(const Run& run) { return run.work + std::ssize(run.terms); }
 
@@ -118,8 +118,7 @@ class SimulatedTrial {
   }
 
   // The same as try_input() on each, but only an input that looks wrong is simulated.
-  std::optional<Finding> replay_inputs(const Replayer& replayer, std::span<const Input> recipes,
-                                       Schedule schedule) {
+  std::optional<Finding> replay_inputs(const Replayer& replayer, std::span<const Input> recipes) {
     const std::size_t batch = replayer.batch_size();
     for (; !recipes.empty(); recipes = recipes.subspan(std::min(batch, recipes.size()))) {
       std::vector<Memory> inputs;
@@ -132,7 +131,7 @@ class SimulatedTrial {
             (outputs[i].traps || reference_.compare(inputs[i], outputs[i].memory).empty());
         if (right) {
           ++inputs_run_;
-        } else if (auto finding = try_input(recipes[i], schedule)) {
+        } else if (auto finding = try_input(recipes[i], Schedule::Forward)) {
           return finding;
         }
       }
@@ -152,7 +151,8 @@ class SimulatedTrial {
       for (const Input& witness : doubt->witnesses) {
         std::optional<Finding> finding = try_input(witness, schedule);
         // A witness may be so large that a checked sum overflows, and then rightly trips.
-        if (finding && finding->kind == FindingKind::Trap && asserts()) continue;
+        if (finding && finding->kind == FindingKind::Trap && has_asserting_combiner(contract_))
+          continue;
         if (finding &&
             std::ranges::count(finding->mismatches, doubt->output, &Mismatch::element) > 0) {
           explain_by_doubt(*finding, workload_, *doubt);
@@ -185,17 +185,14 @@ class SimulatedTrial {
     if (auto shown = try_proof(run, schedule)) return shown;
     if (contract_.expectations.empty()) give_reason("no result is expected of it");
     const char* unsettled =
-        !run.assertions.empty() || asserts() ? "its assertions depend on the input"
+        !run.assertions.empty() || has_asserting_combiner(contract_)
+            ? "its assertions depend on the input"
         : !run.suspicions.empty() ? "threads store values that are equal only as far as inputs show"
         : !Replayer::can_replay(run) ? "another input could select an undefined value"
                                      : nullptr;
     if (unsettled) give_reason(unsettled);
     needs_inputs_ |= unsettled != nullptr;
     return finding;
-  }
-
-  bool asserts() const {
-    return std::ranges::count(contract_.expectations, Op::CheckedSum, &Expectation::op) > 0;
   }
 
   std::vector<Input> more_inputs(const Run& run, bool replays) const {
@@ -222,7 +219,7 @@ class SimulatedTrial {
   std::optional<Finding> try_more_inputs(const Run& run) {
     const bool replays = Replayer::can_replay(run);
     const std::vector<Input> inputs = more_inputs(run, replays);
-    if (replays) return replay_inputs(Replayer(contract_, run), inputs, Schedule::Forward);
+    if (replays) return replay_inputs(Replayer(contract_, run), inputs);
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       if (auto finding = try_input(inputs[i], schedules_[i % schedules_.size()])) return finding;
     }

@@ -212,4 +212,8 @@ std::vector<std::string_view> plan_decisions(const Reduction& reduction) {
   return words;
 }
 
+bool Plan::combiner_asserts() const {
+  return std::ranges::count(parts, Op::CheckedSum, &Arithmetic::op) > 0;
+}
+
 }  // namespace redfuzz

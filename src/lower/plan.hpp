@@ -96,6 +96,7 @@ struct Plan {
   bool idle_group_skips = false;
   int barrier_threads = 0;  // 0 is the whole block
 
+  bool combiner_asserts() const;
   bool operator==(const Plan&) const = default;
 };
 

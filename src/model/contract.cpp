@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <functional>
 #include <numeric>
 
@@ -22,6 +23,10 @@ std::int64_t Buffer::storage_index(std::int64_t element) const {
     index += element % shape[axis] * strides[axis];
   }
   return index;
+}
+
+bool has_asserting_combiner(const Contract& contract) {
+  return std::ranges::count(contract.expectations, Op::CheckedSum, &Expectation::op) > 0;
 }
 
 std::string element_name(const Buffer& buffer, std::int64_t element) {

@@ -99,6 +99,8 @@ struct Contract {
   bool operator==(const Contract&) const = default;
 };
 
+bool has_asserting_combiner(const Contract& contract);
+
 // The storage of each buffer, by index. One that does not matter to the receiver may be empty.
 using Bytes = std::vector<std::uint8_t>;
 using Memory = std::vector<Bytes>;

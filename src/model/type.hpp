@@ -42,6 +42,11 @@ constexpr std::int64_t sign_extend(Type type, Bits value) {
   return static_cast<std::int64_t>(value << unused) >> unused;
 }
 
+// An integer as 64 bits, by its type's signedness.
+constexpr Bits extended(Type type, Bits value) {
+  return is_signed(type) ? static_cast<Bits>(sign_extend(type, value)) : value & mask_of(type);
+}
+
 // Bits of a float's significand, the hidden one included.
 constexpr int precision_of(Type type) {
   return type == Type::F16 ? 11 : type == Type::BF16 ? 8 : type == Type::F32 ? 24 : 53;

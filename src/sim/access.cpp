@@ -17,6 +17,11 @@ int alignment_of(const Instruction& instruction) {
   return instruction.alignment ? instruction.alignment : access_size(instruction);
 }
 
+// The simulator's cells also need each element to be aligned.
+int alignment_needed(const Instruction& instruction) {
+  return std::max(alignment_of(instruction), size_of(instruction.operation.type));
+}
+
 bool is_local(const Instruction& instruction, Bits address) {
   return instruction.space == Space::Local ||
          (instruction.space == Space::Generic && space_of_generic(address) == Space::Local);
@@ -110,7 +115,7 @@ inline Machine::Place Machine::locate(const Instruction& instruction, Bits addre
     place = {&globals_[index], kGlobalWindow.offset_of(address)};
     size = place.allocation->size;
   }
-  const int needed = std::max(alignment_of(instruction), size_of(instruction.operation.type));
+  const int needed = alignment_needed(instruction);
   if (place.offset < 0 || place.offset + access_size(instruction) > size ||
       (place.offset & (needed - 1)) != 0) {
     report_bad_address(instruction, address, place, lane);
@@ -137,7 +142,7 @@ Machine::Region Machine::common_region(const Instruction& instruction, const Bit
     furthest = std::max(furthest, addresses[lane] - base);
     low |= addresses[lane] - base;
   }
-  const int needed = std::max(alignment_of(instruction), size_of(instruction.operation.type));
+  const int needed = alignment_needed(instruction);
   const bool fits = furthest <= static_cast<Bits>(allocation.size - access_size(instruction));
   return fits && (low & (needed - 1)) == 0 ? Region{&allocation, base} : Region{};
 }
@@ -167,7 +172,7 @@ void Machine::report_bad_address(const Instruction& instruction, Bits address, P
         fmt::format("That is out of bounds: {} has {} bytes, and the access starts at byte {}.",
                     narrator_.allocation(allocation.name), size, place.offset)));
   }
-  const int needed = std::max(alignment_of(instruction), element);
+  const int needed = alignment_needed(instruction);
   if (place.offset % alignment_of(instruction) == 0) {
     throw CannotCheck(fmt::format("{}: an access below its natural alignment is not supported",
                                   narrator_.place(site_)));

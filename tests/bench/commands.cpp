@@ -117,9 +117,7 @@ void add_command_measurements() {
   measure_once("shrink/sim", [](auto& state) {
     std::vector<std::string_view> names;
     for (const Fault& fault : all_faults()) {
-      const bool needs_amd =
-          fault.fault_class == FaultClass::Wave || fault.name.starts_with("dpp-");
-      if (!needs_amd) names.push_back(fault.name);
+      if (!fault.target) names.push_back(fault.name);
     }
     return shrink_evaluations(state, "sim", names);
   });

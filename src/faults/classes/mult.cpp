@@ -23,7 +23,7 @@ void drop_vector_edges(const Plan& /*plan*/, KernelEditor& kernel) {
 
 // The right bound is the count times the spacing.
 void guard_combiner_by_lane_count(const Plan& plan, KernelEditor& kernel) {
-  if (std::ranges::count(plan.parts, Op::CheckedSum, &Arithmetic::op) == 0) return;
+  if (!plan.combiner_asserts()) return;
   if (plan.stages.size() > 1 || plan.binding.stride == 1) return;
   const int reduced = std::min(plan.binding.size, (plan.warp - 1) / plan.binding.stride + 1);
   kernel.redefine("has_partner", [&](Value old) { return old && kernel.named("lane") < reduced; });

@@ -1,6 +1,4 @@
 // Faults that consume what was never written.
-#include <algorithm>
-
 #include "faults/editor.hpp"
 
 namespace redfuzz {
@@ -21,7 +19,7 @@ void undefine_before_load(KernelEditor& kernel, std::size_t opening) {
 
 // The combiner's result is still dropped, but its assertion runs in every lane.
 void assert_on_empty_lanes(const Plan& plan, KernelEditor& kernel) {
-  if (std::ranges::count(plan.parts, Op::CheckedSum, &Arithmetic::op) == 0) return;
+  if (!plan.combiner_asserts()) return;
   kernel.each("second stage", [&](std::size_t opening) {
     if (kernel.body[opening].kind != Statement::Kind::If) return;
     if (kernel.defines(opening - 1, "has_partial")) undefine_before_load(kernel, opening);

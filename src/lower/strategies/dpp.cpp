@@ -54,7 +54,7 @@ State cross_rows(Worksite& site, const State& value, const State& old) {
 // happen to hold, unless the combiner could notice.
 void join_rows_on_cdna(Worksite& site, int width, const State& value) {
   Builder& b = site.b;
-  const bool asserts = std::ranges::count(site.plan.parts, Op::CheckedSum, &Arithmetic::op) > 0;
+  const bool asserts = site.plan.combiner_asserts();
   const auto take = [&](const State& earlier, int row_bit) {
     b.when(asserts ? (site.lane & row_bit) != 0 : b.boolean(true),
            [&] { site.op.combine(value, earlier, value); });
